@@ -1,0 +1,1 @@
+"""What every model shares: the estimator base, the fitting loop and the sparse kernels."""

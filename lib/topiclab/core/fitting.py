@@ -1,0 +1,87 @@
+"""The one loop that runs every iterative model."""
+
+import warnings
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import TypeAlias, TypeVar
+
+import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+from tqdm import tqdm
+
+from topiclab.core.arrays import Counts, Matrix
+from topiclab.core.base import Model
+
+State = TypeVar("State")
+
+# An algorithm is a generator: after each iteration it yields its state and its objective.
+Steps: TypeAlias = Iterator[tuple[State, float]]
+
+
+class IterativeModel(Model):
+    """A model that is fitted by repeating a step until its objective settles.
+
+    Attributes:
+        history_: The objective after each iteration.
+        n_iter_: The number of iterations taken.
+    """
+
+    max_iter: int
+    tol: float
+    verbose: bool
+
+    def _iterate(self, steps: Steps[State], min_iter: int = 1) -> State:
+        """Run until the objective changes by less than `tol` times its size.
+
+        `min_iter` carries a fit across the plateau that often comes before two topics part.
+        With tol=0 the caller has asked for exactly `max_iter` iterations, and is not warned.
+        """
+        name = type(self).__name__
+        history: list[float] = []
+        with tqdm(desc=name, disable=not self.verbose, leave=False) as progress:
+            for state, objective in islice(steps, self.max_iter):  # noqa: B007
+                history.append(float(objective))
+                progress.update()
+                if len(history) >= min_iter and _has_settled(history, self.tol):
+                    break
+            else:
+                if self.tol > 0 and not _has_settled(history, self.tol):
+                    message = f"{name} had not converged after max_iter={self.max_iter} iterations."
+                    warnings.warn(message, ConvergenceWarning, stacklevel=2)
+        self.history_, self.n_iter_ = history, len(history)
+        return state
+
+
+def _has_settled(history: list[float], tol: float) -> bool:
+    # The second term ends a fit whose loss shrinks geometrically towards zero.
+    size = max(abs(history[-1]), tol * abs(history[0]))
+    last_two_changes = np.abs(np.diff(history[-3:]))
+    return tol > 0 and len(history) >= 3 and last_two_changes.max() <= tol * size
+
+
+def settle_rows(
+    update: Callable[[Counts, Matrix], Matrix],
+    X: Counts | Matrix,
+    start: Matrix,
+    max_iter: int = 200,
+    tol: float = 1e-3,
+) -> Matrix:
+    """Repeat `rows = update(X, rows)` until each row moves by less than `tol` times its sum.
+
+    A row is set aside as soon as it has settled, which saves work and keeps its result
+    independent of the other rows.
+    """
+    result, rows = start.copy(), start
+    place = np.arange(len(start))
+    moving = np.ones(len(start), dtype=bool)
+    for _ in range(max_iter):
+        rows, previous = update(X, rows), rows
+        settled = moving & (np.abs(rows - previous).sum(axis=1) <= tol * np.abs(rows).sum(axis=1))
+        result[place[settled]] = rows[settled]
+        moving &= ~settled
+        if not moving.any():
+            break
+        if moving.mean() < 0.75:  # copying X is worth it only once many rows have settled
+            X, rows, place, moving = X[moving], rows[moving], place[moving], moving[moving]
+    result[place[moving]] = rows[moving]
+    return result

@@ -1,0 +1,17 @@
+"""How probable a matrix of counts is under P(w|d) = (theta beta)_dw."""
+
+import numpy as np
+
+from topiclab.core.arrays import Counts, Matrix
+from topiclab.core.kernels import product_at_nonzeros
+
+
+def log_likelihood(X: Counts, theta: Matrix, beta: Matrix) -> float:
+    """Return sum_dw X_dw log (theta beta)_dw, which is -inf if a word that occurs is ruled out."""
+    with np.errstate(divide="ignore"):
+        return float((X.data * np.log(product_at_nonzeros(X, theta, beta))).sum())
+
+
+def log_likelihood_from_ratio(X: Counts, R: Counts) -> float:
+    """Return the same sum when R = X / (theta beta) is already at hand."""
+    return float(X.data @ np.log(X.data / R.data))

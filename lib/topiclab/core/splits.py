@@ -1,0 +1,45 @@
+"""Split the tokens of each document into an observed part and a held-out part."""
+
+import numba
+import numpy as np
+
+from topiclab.core.arrays import Counts, Vector, with_values
+
+
+def split_tokens(X: Counts, held_out: float = 0.5, seed: int = 0) -> tuple[Counts, Counts]:
+    """Return (observed, held out), which add up to X.
+
+    Each row gives up the share `held_out` of its tokens, drawn without replacement. Its split
+    depends only on its own contents and the seed, not on its position or on the other rows.
+    """
+    if not 0 < held_out < 1:
+        raise ValueError(f"held_out must be between 0 and 1, got {held_out}.")
+    tokens = np.ceil(X.data).astype(np.int64)  # a count of 1.5 is two tokens of weight 0.75
+    indptr, indices = X.indptr.astype(np.int64), X.indices.astype(np.int64)
+    drawn = _draw_tokens(indptr, indices, tokens, held_out, seed)
+    parts = [with_values(X, X.data * n / tokens).copy() for n in (tokens - drawn, drawn)]
+    for part in parts:
+        part.eliminate_zeros()
+    return parts[0], parts[1]
+
+
+@numba.njit(cache=True)
+def _draw_tokens(
+    indptr: Vector, indices: Vector, tokens: Vector, share: float, seed: int
+) -> Vector:
+    """Selection sampling: take each token with probability (still wanted) / (still left)."""
+    drawn = np.zeros_like(tokens)
+    for d in range(len(indptr) - 1):
+        fingerprint, left = seed % 2**31, 0
+        for i in range(indptr[d], indptr[d + 1]):
+            fingerprint = (fingerprint * 1_000_003 + indices[i] * 8191 + tokens[i]) % 4_294_967_291
+            left += tokens[i]
+        np.random.seed(fingerprint)  # Numba's own generator: NumPy's is not touched
+        wanted = int(left * share + np.random.random())
+        for i in range(indptr[d], indptr[d + 1]):
+            for _ in range(tokens[i]):
+                if np.random.random() * left < wanted:
+                    drawn[i] += 1
+                    wanted -= 1
+                left -= 1
+    return drawn
