@@ -1,0 +1,1 @@
+"""From raw text to a matrix of counts, and searching it."""

@@ -1,0 +1,73 @@
+"""Count the words of many texts at once."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable
+from itertools import count
+from typing import TypeAlias, TypeVar
+
+import numpy as np
+import regex
+from scipy import sparse
+
+from topiclab.core.arrays import Counts, Vector
+from topiclab.text.tokenizer import tokenize
+
+Tokenizer: TypeAlias = Callable[[str], list[str]]
+Item = TypeVar("Item", bound=Hashable)
+
+# Lower-cases ASCII letters, and blanks the ASCII characters that no word can hold.
+_ASCII_CLEANUP = bytes(
+    b if b > 127 else ord(chr(b).lower()) if chr(b).isalnum() or chr(b) == "'" else 32
+    for b in range(256)
+)
+_UNSPACED_PHRASE = regex.compile(r"[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]{20}").search
+
+
+def count_words(texts: Iterable[str], tokenizer: Tokenizer) -> tuple[Counts, Vector]:
+    """Return the documents x words counts, and the word of each column in order of first use.
+
+    Splitting at spaces is far quicker than the tokenizer, and most chunks recur. So the
+    built-in tokenizer sees each distinct chunk once, and a matrix product adds up its words.
+    """
+    if tokenizer is not tokenize:
+        X, words = _tally(_checked(tokenizer(text)) for text in texts)
+        X.sum_duplicates()
+        return X, np.array(words, dtype=object)
+
+    chunk_counts, chunks = _tally(
+        text.encode(errors="replace").translate(_ASCII_CLEANUP).split() for text in texts
+    )
+    chunk_words, words = _tally(
+        [chunk.decode()] if chunk.isalpha() else tokenize(chunk.decode()) for chunk in chunks
+    )
+    X = chunk_counts @ chunk_words
+    _refuse_unspaced_text(X, words)
+    return X, np.array(words, dtype=object)
+
+
+def _tally(rows: Iterable[list[Item]]) -> tuple[Counts, list[Item]]:
+    """Number the distinct items, and return a matrix with a 1 for each occurrence."""
+    numbers: dict[Item, int] = defaultdict(count().__next__)
+    columns: list[int] = []
+    ends = [0]
+    for row in rows:
+        columns.extend(map(numbers.__getitem__, row))
+        ends.append(len(columns))
+    ones = np.ones(len(columns), dtype=np.int64)
+    structure = np.array(columns, dtype=np.int32), np.array(ends, dtype=np.int32)
+    return sparse.csr_array((ones, *structure), shape=(len(ends) - 1, len(numbers))), list(numbers)
+
+
+def _checked(tokens: list[str]) -> list[str]:
+    if isinstance(tokens, str):
+        raise TypeError("The tokenizer must return a list of words, but it returned one string.")
+    return tokens
+
+
+def _refuse_unspaced_text(X: Counts, words: list[str]) -> None:
+    phrases = [w for w, word in enumerate(words) if len(word) >= 20 and _UNSPACED_PHRASE(word)]
+    if phrases and X[:, phrases].sum() > 0.1 * X.sum():
+        raise ValueError(
+            f"This text has no spaces between its words, as in {words[phrases[0]][:30]!r}. "
+            "Pass a tokenizer for its language: Corpus.from_texts(texts, tokenizer=...)."
+        )

@@ -1,0 +1,39 @@
+"""Cut text in any script into lower-case words."""
+
+import unicodedata
+
+import regex
+
+_IDEOGRAPH = r"[\p{Han}\p{Hiragana}\p{Katakana}ー]"
+_LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}\u00ad\u200c\u200d]--{_IDEOGRAPH}]"
+_WORD = regex.compile(rf"(?V1){_IDEOGRAPH}+|{_LETTER}+(?:['’]{_LETTER}+)*")
+_STARTS_WITH_IDEOGRAPH = regex.compile(_IDEOGRAPH).match
+_SPELLING = str.maketrans({"’": "'", "ʼ": "'", "\u00ad": None})  # the last is the soft hyphen
+_LONGEST_IDEOGRAPHIC_WORD = 4
+
+
+def tokenize(text: str) -> list[str]:
+    """Return the words of a text, in order.
+
+    A word starts with a letter and may hold digits, accents and inner apostrophes; a final 's
+    is dropped. Chinese and Japanese that is written without spaces becomes overlapping pairs
+    of characters.
+
+    >>> tokenize("We've cut the Nation's debt by 12%.")
+    ["we've", 'cut', 'the', 'nation', 'debt', 'by']
+    """
+    return [word for written in _WORD.findall(text) for word in _words_of(written)]
+
+
+def token_spans(text: str) -> list[tuple[str, int, int]]:
+    """Return (word, start, end) for each word of `tokenize`, to find it in the text again."""
+    return [(word, m.start(), m.end()) for m in _WORD.finditer(text) for word in _words_of(m.group())]
+
+
+def _words_of(written: str) -> list[str]:
+    word = written.lower()
+    if not word.isascii():
+        word = unicodedata.normalize("NFKC", written).lower().translate(_SPELLING)
+        if len(word) > _LONGEST_IDEOGRAPHIC_WORD and _STARTS_WITH_IDEOGRAPH(word):
+            return [word[i : i + 2] for i in range(len(word) - 1)]
+    return [word.removesuffix("'s")] if word[:1].isalpha() else []

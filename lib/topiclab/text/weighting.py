@@ -1,0 +1,30 @@
+"""TF-IDF weights and cosine similarity (lecture 1)."""
+
+from typing import Any
+
+import numpy as np
+
+from topiclab.core.arrays import Counts, Vector, unit_rows, with_values
+from topiclab.core.validation import as_counts
+
+
+def inverse_document_frequency(X: Any) -> Vector:
+    """Return idf_w = log((1 + D) / df_w), where df_w documents hold word w.
+
+    The 1 keeps a word that is in every document findable. A word in no document gets 0.
+    """
+    X = as_counts(X)
+    df = np.bincount(X.indices, minlength=X.shape[1])
+    return np.log((1 + X.shape[0]) / np.maximum(df, 1)) * (df > 0)
+
+
+def tfidf(X: Any, idf: Vector | None = None) -> Counts:
+    """Return the rows X_dw idf_w, each scaled to length 1, so that dot products are cosines.
+
+    To weight queries or new documents, pass the `idf` of the corpus that they are compared with.
+    """
+    X = as_counts(X)
+    idf = inverse_document_frequency(X) if idf is None else np.asarray(idf)
+    if idf.shape != (X.shape[1],):
+        raise ValueError(f"X has {X.shape[1]} words, but idf has shape {idf.shape}.")
+    return unit_rows(with_values(X, X.data * idf[X.indices])).copy()
