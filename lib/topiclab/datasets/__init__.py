@@ -1,0 +1,24 @@
+"""Corpora to learn on: real ones, and synthetic ones whose true topics are known."""
+
+from topiclab.datasets.bundled import state_of_the_union, toy
+from topiclab.datasets.synthetic import (
+    Sample,
+    bars,
+    random_topics,
+    sample_lda,
+    sample_mixture,
+    sample_plsa,
+    sample_unigram,
+)
+
+__all__ = [
+    "Sample",
+    "bars",
+    "random_topics",
+    "sample_lda",
+    "sample_mixture",
+    "sample_plsa",
+    "sample_unigram",
+    "state_of_the_union",
+    "toy",
+]

@@ -1,0 +1,39 @@
+"""The data that comes with the package. Scripts in tools/ rebuild the files."""
+
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from topiclab.text.corpus import Corpus
+
+DATA = Path(__file__).parent / "data"
+
+
+def state_of_the_union(**options: Any) -> Corpus:
+    """Return the paragraphs of 50 words or more from 237 addresses, 1790-2026, in date order.
+
+    The metadata has `year`, `president` and `party`. Options go to `Corpus.from_texts`.
+
+    The texts are in the public domain. Please cite their source: Gerhard Peters and John T.
+    Woolley, The American Presidency Project, University of California, Santa Barbara.
+    """
+    table = pd.read_csv(DATA / "state_of_the_union.csv.xz")
+    return Corpus.from_texts(table.pop("text").tolist(), table, **options)
+
+
+def toy() -> Corpus:
+    """Return the six documents that the course works by hand.
+
+    Two are about the sea and three about money; the last is about both. `bank` has a sense in each.
+    """
+    texts = [
+        "ship ship sea bank",
+        "ship sea sea sea",
+        "tax tax loan bank",
+        "tax loan loan bank",
+        "tax loan bank bank",
+        "ship sea tax loan",
+    ]
+    words = ["ship", "sea", "bank", "tax", "loan"]
+    return Corpus([[text.split().count(word) for word in words] for text in texts], words, texts)
