@@ -1,0 +1,1 @@
+"""Models that write the data as a product, X = W H."""

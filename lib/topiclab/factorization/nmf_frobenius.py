@@ -1,0 +1,87 @@
+"""NMF under the squared loss F(W, H) = |X - W H|^2 (lecture 4).
+
+Both updates of W see the data only through X H^T and H H^T. Transposing everything updates H.
+"""
+
+from collections.abc import Callable
+
+import numba
+import numpy as np
+
+from topiclab.core.arrays import FLOOR, Counts, Matrix, squared_lengths
+from topiclab.core.fitting import Steps, settle_rows
+from topiclab.core.kernels import kernel, matmul
+from topiclab.factorization.randomized_svd import power_steps, svd_of_sketch
+from topiclab.factorization.start import after
+
+
+def multiplicative_update(W: Matrix, XHt: Matrix, HHt: Matrix) -> Matrix:
+    """Return W * (X H^T) / (W H H^T): Lee and Seung (2001)."""
+    return np.maximum(W * XHt / (W @ HHt), FLOOR)
+
+
+@kernel
+def coordinate_update(W: Matrix, XHt: Matrix, HHt: Matrix) -> Matrix:
+    """Set each entry of W in turn to its best value: HALS, Cichocki and Phan (2009).
+
+    W_dk <- max(0, W_dk + (X H^T - W H H^T)_dk / (H H^T)_kk)
+    """
+    new = np.empty_like(W)
+    K = W.shape[1]
+    for d in numba.prange(len(W)):
+        for k in range(K):
+            new[d, k] = W[d, k]
+        for k in range(K):
+            slope = XHt[d, k]
+            for j in range(K):
+                slope -= new[d, j] * HHt[k, j]
+            if HHt[k, k] > 0:
+                new[d, k] = max(0.0, new[d, k] + slope / HHt[k, k])
+    return new
+
+
+def alternating_steps(
+    X: Counts | Matrix, W: Matrix, H: Matrix, update: Callable[[Matrix, Matrix, Matrix], Matrix]
+) -> Steps[Matrix]:
+    """Update W, then H, for ever. Yields H and F = |X|^2 - 2 <X^T W, H^T> + <W^T W, H H^T>."""
+    energy = squared_lengths(X).sum()
+    W, Ht = np.ascontiguousarray(W), np.ascontiguousarray(H.T)
+    HHt = Ht.T @ Ht
+    while True:
+        W = update(W, matmul(X, Ht), HHt)
+        XtW, WtW = matmul(X.T, W), W.T @ W
+        Ht = update(Ht, XtW, WtW)
+        HHt = Ht.T @ Ht
+        yield Ht.T, max(energy - 2 * np.vdot(XtW, Ht) + np.vdot(WtW, HHt), 0)
+
+
+def best_weights(X: Counts | Matrix, H: Matrix) -> Matrix:
+    """Return the W that minimizes F with H fixed."""
+    XHt, HHt = matmul(X, H.T), H @ H.T
+    start = np.zeros_like(XHt)
+    return settle_rows(lambda XHt, W: coordinate_update(W, XHt, HHt), XHt, start, 1000, 1e-6)
+
+
+def random_start(X: Counts | Matrix, K: int, rng: np.random.Generator) -> tuple[Matrix, Matrix]:
+    """Return random positive factors whose product has the mean of X."""
+    top = 2 * np.sqrt(X.mean() / K)
+    return rng.uniform(0, top, (X.shape[0], K)), rng.uniform(0, top, (K, X.shape[1]))
+
+
+def svd_start(X: Counts | Matrix, K: int, rng: np.random.Generator) -> tuple[Matrix, Matrix]:
+    """Keep the positive or the negative parts of each singular pair, whichever carry more.
+
+    This is NNDSVD (Boutsidis and Gallopoulos 2008), with a little noise in place of its zeros.
+    """
+    (Y, B), _ = after(3, power_steps(X, K, 10, rng))
+    U, s, Qt = svd_of_sketch(Y, B, K)
+    positive, negative = (
+        squared_lengths(np.maximum(sign * U.T, 0)) * squared_lengths(np.maximum(sign * Qt, 0))
+        for sign in (1, -1)
+    )
+    scale = np.where(positive >= negative - 1e-9, 1, -1) * np.sqrt(s)
+
+    W, H = (0.01 * factor for factor in random_start(X, K, rng))
+    W[:, : len(s)] += np.maximum(U * scale, 0)
+    H[: len(s)] += np.maximum(Qt * scale[:, None], 0)
+    return W, H

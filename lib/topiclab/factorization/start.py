@@ -1,0 +1,73 @@
+"""First guesses for the models that only find a local optimum.
+
+From a random guess, two true topics often end up sharing one fitted topic for good. Grouping the
+documents by their leading singular vectors first avoids that, and saves most of the iterations.
+"""
+
+from itertools import islice
+
+import numpy as np
+
+from topiclab.core.arrays import (
+    Counts,
+    Matrix,
+    Vector,
+    normalize_rows,
+    squared_lengths,
+    sum_rows_by,
+    unit_rows,
+    with_values,
+)
+from topiclab.core.fitting import State, Steps
+from topiclab.core.validation import check_choice
+from topiclab.factorization.kmeans import kmeans_plus_plus, lloyd_steps, nearest
+from topiclab.factorization.randomized_svd import power_steps
+from topiclab.text.weighting import tfidf
+
+
+def first_topics(X: Counts, K: int, init: str, rng: np.random.Generator) -> Matrix:
+    """Return K distributions over words with no zeros, from clusters ("svd") or "random"."""
+    check_choice("init", init, ["svd", "random"])
+    # Noise lets topics that would otherwise be equal part ways.
+    beta = normalize_rows(rng.uniform(0.5, 1.5, (X.shape[1], K)).T * (X.sum(axis=0) + 0.01))
+    if init == "random":
+        return beta
+    return 0.1 * beta + 0.9 * normalize_rows(sum_rows_by(X, cluster_documents(X, K, rng), K))
+
+
+def cluster_documents(X: Counts, K: int, rng: np.random.Generator) -> Vector:
+    """Label each document by k-means on its direction in a K-dimensional LSI space."""
+    weighted = tfidf(with_values(X, np.sqrt(X.data)))
+    (Y, B), _ = after(affordable(X, K, 3, 12), power_steps(weighted, K, 6, rng))
+    points = Y @ np.linalg.eigh(B @ B.T).eigenvectors[:, -K:]
+
+    nonempty = np.flatnonzero(np.diff(X.indptr))
+    sample = points[rng.permutation(nonempty)[: max(2000, 10 * K)]]
+    K, directions = min(K, len(sample)), unit_rows(sample)
+    # The corners find every topic if the topics are clear; k-means++ is less drawn to outliers.
+    seeds = unit_rows(corners(sample, K)), kmeans_plus_plus(directions, K, rng)
+    tries = [after(5, lloyd_steps(directions, H)) for H in seeds]
+    prototypes, _ = min(tries, key=lambda attempt: round(attempt[1], 6))
+    return nearest(unit_rows(points), prototypes)[0]
+
+
+def corners(points: Matrix, K: int) -> Matrix:
+    """Pick K rows, each the farthest from the span of those before it."""
+    basis = np.zeros((K, points.shape[1]))
+    remaining, picked = squared_lengths(points), []
+    for k in range(K):
+        picked.append(remaining.round(10).argmax())
+        new = points[picked[-1]] - basis @ points[picked[-1]] @ basis
+        basis[k] = new / max(np.linalg.norm(new), 1e-8)
+        remaining -= (points @ basis[k]) ** 2
+    return points[picked]
+
+
+def affordable(X: Counts, K: int, least: int, most: int) -> int:
+    """Return how many passes over X to insist on: a small corpus can afford to be thorough."""
+    return int(np.clip(most * 500_000 // (X.nnz * K), least, most))
+
+
+def after(n: int, steps: Steps[State]) -> tuple[State, float]:
+    """Return what an algorithm yields after exactly n iterations."""
+    return next(islice(steps, n - 1, None))
