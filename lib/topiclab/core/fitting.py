@@ -44,10 +44,9 @@ class IterativeModel(Model):
                 progress.update()
                 if len(history) >= min_iter and _has_settled(history, self.tol):
                     break
-            else:
-                if self.tol > 0 and not _has_settled(history, self.tol):
-                    message = f"{name} had not converged after max_iter={self.max_iter} iterations."
-                    warnings.warn(message, ConvergenceWarning, stacklevel=2)
+        if self.tol > 0 and len(history) == self.max_iter and not _has_settled(history, self.tol):
+            message = f"{name} had not converged after max_iter={self.max_iter} iterations."
+            warnings.warn(message, ConvergenceWarning, stacklevel=2)
         self.history_, self.n_iter_ = history, len(history)
         return state
 

@@ -15,3 +15,10 @@ def log_likelihood(X: Counts, theta: Matrix, beta: Matrix) -> float:
 def log_likelihood_from_ratio(X: Counts, R: Counts) -> float:
     """Return the same sum when R = X / (theta beta) is already at hand."""
     return float(X.data @ np.log(X.data / R.data))
+
+
+def perplexity_of(X: Counts, theta: Matrix, beta: Matrix) -> float:
+    """Return the perplexity of the counts X under P(w|d) = (theta beta)_dw."""
+    if X.nnz == 0:
+        raise ValueError("No token is left to score: the documents are empty, or nearly so.")
+    return float(np.exp(-log_likelihood(X, theta, beta) / X.sum()))

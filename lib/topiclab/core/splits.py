@@ -1,12 +1,15 @@
 """Split the tokens of each document into an observed part and a held-out part."""
 
+from typing import Any
+
 import numba
 import numpy as np
 
 from topiclab.core.arrays import Counts, Vector, with_values
+from topiclab.core.validation import as_counts
 
 
-def split_tokens(X: Counts, held_out: float = 0.5, seed: int = 0) -> tuple[Counts, Counts]:
+def split_tokens(X: Any, held_out: float = 0.5, seed: int = 0) -> tuple[Counts, Counts]:
     """Return (observed, held out), which add up to X.
 
     Each row gives up the share `held_out` of its tokens, drawn without replacement. Its split
@@ -14,6 +17,9 @@ def split_tokens(X: Counts, held_out: float = 0.5, seed: int = 0) -> tuple[Count
     """
     if not 0 < held_out < 1:
         raise ValueError(f"held_out must be between 0 and 1, got {held_out}.")
+    X = as_counts(X)
+    if X.data.min(initial=0) < 0:
+        raise ValueError("X has negative entries, so it cannot be counts of tokens.")
     tokens = np.ceil(X.data).astype(np.int64)  # a count of 1.5 is two tokens of weight 0.75
     indptr, indices = X.indptr.astype(np.int64), X.indices.astype(np.int64)
     drawn = _draw_tokens(indptr, indices, tokens, held_out, seed)

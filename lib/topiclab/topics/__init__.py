@@ -1,0 +1,1 @@
+"""Models that say how documents are drawn at random."""

@@ -1,0 +1,1 @@
+"""Latent Dirichlet allocation: the estimator, and one file for each way of fitting it."""

@@ -1,0 +1,167 @@
+"""Probabilistic latent semantic analysis: each token draws its own topic (lectures 8 and 9).
+
+    P(w|d) = sum_k theta_dk beta_kw
+
+Hofmann (1999), "Probabilistic latent semantic indexing".
+"""
+
+from itertools import islice, pairwise
+
+import numpy as np
+
+from topiclab.core.arrays import FLOOR, Counts, Matrix, Seed, Vector, normalize_rows, with_values
+from topiclab.core.fitting import IterativeModel, Steps, settle_rows
+from topiclab.core.kernels import count_ratio, matmul
+from topiclab.core.likelihood import log_likelihood_from_ratio, perplexity_of
+from topiclab.core.splits import split_tokens
+from topiclab.core.validation import tidy_sparse
+from topiclab.factorization.start import affordable, after, first_topics
+
+TEMPERATURES = [round(0.95**stage, 3) for stage in range(15)]  # values of tau, from 1 to 0.49
+STEPS_PER_STAGE = 20
+
+
+def em_step(
+    X: Counts, theta: Matrix, beta: Matrix, tau: float = 1.0
+) -> tuple[Matrix, Matrix, float]:
+    """Take one EM step without storing the responsibilities. Costs O(nnz(X) K).
+
+    With R = X / (theta beta) at the nonzeros of X:
+
+        theta <- theta * (R beta^T)      beta <- beta * (theta^T R)
+
+    and each row is normalized. Tempering first raises every entry of both to the power tau.
+    Also returns sum X log(theta beta) / tau before the step: at tau = 1, the log-likelihood.
+    """
+    if tau != 1:
+        theta, beta = theta**tau, beta**tau
+    R = count_ratio(X, theta, beta)
+    new_theta = _distributions(theta * matmul(R, beta.T))
+    new_beta = _distributions(beta * matmul(R.T, theta).T)
+    return new_theta, new_beta, log_likelihood_from_ratio(X, R) / tau
+
+
+def em_steps(
+    X: Counts, theta: Matrix, beta: Matrix, tau: float = 1.0
+) -> Steps[tuple[Matrix, Matrix]]:
+    """Repeat `em_step`. Yields (theta, beta) and the objective before the step."""
+    while True:
+        theta, beta, objective = em_step(X, theta, beta, tau)
+        yield (theta, beta), objective
+
+
+def fold_in(X: Counts, beta: Matrix, alpha: Vector | float = 0.0, tau: float = 1.0) -> Matrix:
+    """Fit theta to documents with the topics held fixed, adding alpha to each topic's count."""
+
+    def update(X: Counts, theta: Matrix) -> Matrix:
+        t = theta if tau == 1 else theta**tau
+        return _distributions(t * matmul(count_ratio(X, t, b), b.T) + alpha)
+
+    b = np.asfortranarray(beta**tau)
+    return settle_rows(update, X, np.full((X.shape[0], len(beta)), 1 / len(beta)))
+
+
+def hold_out(X: Counts) -> tuple[Counts, Counts]:
+    """Set a tenth of the tokens aside, less those of words that the rest never shows."""
+    seen, unseen = split_tokens(X, 0.1)
+    known = (seen.sum(axis=0) > 0)[unseen.indices]
+    return seen, tidy_sparse(with_values(unseen, unseen.data * known))
+
+
+def temper(
+    seen: Counts, unseen: Counts, theta: Matrix, beta: Matrix
+) -> tuple[Matrix, Matrix, dict[float, float]]:
+    """Lower tau from 1, a stage at a time, for as long as the unseen tokens are predicted better.
+
+    Every stage starts from the given theta and beta, since overfitting is slow to undo.
+    Returns the best stage's theta and beta, and the perplexity at each tau that was tried.
+    """
+    schedule: dict[float, float] = {}
+    for tau in TEMPERATURES:
+        trial, _ = after(STEPS_PER_STAGE, em_steps(seen, theta, beta, tau))
+        schedule[tau] = perplexity_of(unseen, *trial)
+        if schedule[tau] > min(schedule.values()):
+            break
+        best = trial
+    return *best, schedule
+
+
+def steps_before_overfitting(seen: Counts, unseen: Counts, theta: Matrix, beta: Matrix) -> int:
+    """Count the steps of plain EM that each lower the perplexity of the unseen tokens."""
+    scores = (perplexity_of(unseen, *state) for state, _ in em_steps(seen, theta, beta))
+    return next(n for n, (old, new) in enumerate(pairwise(scores), 1) if new > old * (1 - 1e-6))
+
+
+def _distributions(expected_counts: Matrix) -> Matrix:
+    P = normalize_rows(expected_counts)
+    return np.maximum(P, FLOOR, out=P)
+
+
+class PLSA(IterativeModel):
+    """Fits topics, and each document's proportions of them, by EM.
+
+    `transform` folds documents in. An empty document gets the corpus's proportions.
+    `history_` holds the objective of `em_step` on all the tokens, at the final tau.
+
+    Args:
+        n_components: K, the number of topics.
+        tempered: Choose tau on a tenth of the tokens, then fit all of them at that tau. False
+            is plain EM, which overfits.
+        early_stopping: With tempered=False, take only as many steps as help that tenth.
+        init: "svd" starts from clusters of the documents, "random" from noise.
+
+    Attributes:
+        weights_: P(z), each topic's share of the training tokens.
+        tau_: The inverse temperature in use.
+        schedule_: The held-out perplexity at each tau that was tried.
+    """
+
+    _nonnegative = _always_sparse = True
+
+    def __init__(
+        self,
+        n_components: int = 10,
+        *,
+        tempered: bool = True,
+        early_stopping: bool = False,
+        init: str = "svd",
+        max_iter: int = 1000,
+        tol: float = 1e-5,
+        random_state: Seed = None,
+        verbose: bool = False,
+    ) -> None:
+        self.n_components = n_components
+        self.tempered = tempered
+        self.early_stopping = early_stopping
+        self.init = init
+        self.max_iter = max_iter
+        self.tol = tol
+        self.random_state = random_state
+        self.verbose = verbose
+
+    def _fit(self, X: Counts) -> None:
+        if self.tempered and self.early_stopping:
+            raise ValueError("early_stopping replaces tempering: pass tempered=False with it.")
+        K = self.n_components
+        seen, unseen = hold_out(X) if self.tempered or self.early_stopping else (X, X[:0])
+        if not unseen.nnz:  # too few tokens to spare any
+            seen = X
+        beta = first_topics(seen, K, self.init, np.random.default_rng(self.random_state))
+        theta = np.full((X.shape[0], K), 1 / K)
+
+        self.tau_, n_steps = 1.0, None
+        self.schedule_: dict[float, float] = {}
+        if unseen.nnz and self.tempered:
+            theta, beta, self.schedule_ = temper(seen, unseen, theta, beta)
+            self.tau_ = min(self.schedule_, key=self.schedule_.__getitem__)
+        elif unseen.nnz:
+            n_steps = steps_before_overfitting(seen, unseen, theta, beta)
+
+        steps = islice(em_steps(X, theta, beta, self.tau_), n_steps)
+        theta, self.components_ = self._iterate(steps, affordable(X, K, 1, 400))
+        self.weights_ = X.sum(axis=1) @ theta / X.sum()
+
+    def _transform(self, X: Counts) -> Matrix:
+        theta = fold_in(X, self.components_, tau=self.tau_)
+        theta[X.sum(axis=1) == 0] = self.weights_
+        return theta
