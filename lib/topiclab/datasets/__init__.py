@@ -1,6 +1,7 @@
 """Corpora to learn on: real ones, and synthetic ones whose true topics are known."""
 
 from topiclab.datasets.bundled import state_of_the_union, toy
+from topiclab.datasets.research import Collection, associated_press, cranfield, med
 from topiclab.datasets.synthetic import (
     Sample,
     bars,
@@ -12,8 +13,12 @@ from topiclab.datasets.synthetic import (
 )
 
 __all__ = [
+    "Collection",
     "Sample",
+    "associated_press",
     "bars",
+    "cranfield",
+    "med",
     "random_topics",
     "sample_lda",
     "sample_mixture",

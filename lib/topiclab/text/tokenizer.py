@@ -27,7 +27,9 @@ def tokenize(text: str) -> list[str]:
 
 def token_spans(text: str) -> list[tuple[str, int, int]]:
     """Return (word, start, end) for each word of `tokenize`, to find it in the text again."""
-    return [(word, m.start(), m.end()) for m in _WORD.finditer(text) for word in _words_of(m.group())]
+    return [
+        (word, m.start(), m.end()) for m in _WORD.finditer(text) for word in _words_of(m.group())
+    ]
 
 
 def _words_of(written: str) -> list[str]:
