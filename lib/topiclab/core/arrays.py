@@ -14,6 +14,11 @@ Seed: TypeAlias = int | np.random.Generator | np.random.RandomState | None
 FLOOR = 1e-16
 
 
+def dense(A: Counts | Matrix) -> Matrix:
+    """Return a few rows or columns as an ordinary array."""
+    return A if isinstance(A, np.ndarray) else A.toarray()
+
+
 def normalize_rows(A: Matrix) -> Matrix:
     """Scale each row of a nonnegative matrix to sum to 1. A row of zeros becomes uniform."""
     totals = A.sum(axis=1, keepdims=True)

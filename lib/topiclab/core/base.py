@@ -113,6 +113,17 @@ class Model(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         return tags
 
 
+class Factorization:
+    """A model whose `transform` and `components_` are the W and H of X = W H."""
+
+    components_: Matrix
+
+    def inverse_transform(self, W: Matrix) -> Matrix:
+        """Return the dense rows that W stands for, W H."""
+        check_is_fitted(self, "vocabulary_")
+        return np.asarray(W) @ self.components_
+
+
 def one_blas_thread() -> AbstractContextManager:
     """Leave the cores to our kernels: BLAS threads spin while idle, and reorder sums."""
     return _thread_pools().limit(limits=1, user_api="blas")

@@ -30,21 +30,22 @@ class IterativeModel(Model):
     tol: float
     verbose: bool
 
-    def _iterate(self, steps: Steps[State], min_iter: int = 1) -> State:
+    def _iterate(self, steps: Steps[State], min_iter: int | None = 1) -> State:
         """Run until the objective changes by less than `tol` times its size.
 
         `min_iter` carries a fit across the plateau that often comes before two topics part.
-        With tol=0 the caller has asked for exactly `max_iter` iterations, and is not warned.
+        With tol=0, or min_iter=None as for a sampler, there are exactly `max_iter` iterations.
         """
+        tol = 0 if min_iter is None else self.tol
         name = type(self).__name__
         history: list[float] = []
         with tqdm(desc=name, disable=not self.verbose, leave=False) as progress:
             for state, objective in islice(steps, self.max_iter):  # noqa: B007
                 history.append(float(objective))
                 progress.update()
-                if len(history) >= min_iter and _has_settled(history, self.tol):
+                if len(history) >= (min_iter or 0) and _has_settled(history, tol):
                     break
-        if self.tol > 0 and len(history) == self.max_iter and not _has_settled(history, self.tol):
+        if tol > 0 and len(history) == self.max_iter and not _has_settled(history, tol):
             message = f"{name} had not converged after max_iter={self.max_iter} iterations."
             warnings.warn(message, ConvergenceWarning, stacklevel=2)
         self.history_, self.n_iter_ = history, len(history)

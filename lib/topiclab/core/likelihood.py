@@ -19,6 +19,11 @@ def log_likelihood_from_ratio(X: Counts, R: Counts) -> float:
 
 def perplexity_of(X: Counts, theta: Matrix, beta: Matrix) -> float:
     """Return the perplexity of the counts X under P(w|d) = (theta beta)_dw."""
+    return per_token(log_likelihood(X, theta, beta), X)
+
+
+def per_token(log_probability: float, X: Counts) -> float:
+    """Turn the log-probability of X's tokens into a perplexity."""
     if X.nnz == 0:
         raise ValueError("No token is left to score: the documents are empty, or nearly so.")
-    return float(np.exp(-log_likelihood(X, theta, beta) / X.sum()))
+    return float(np.exp(-log_probability / X.sum()))

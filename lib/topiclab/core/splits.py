@@ -4,9 +4,10 @@ from typing import Any
 
 import numba
 import numpy as np
+import pandas as pd
 
 from topiclab.core.arrays import Counts, Vector, with_values
-from topiclab.core.validation import as_counts
+from topiclab.core.validation import as_counts, check_integer
 
 
 def split_tokens(X: Any, held_out: float = 0.5, seed: int = 0) -> tuple[Counts, Counts]:
@@ -21,26 +22,28 @@ def split_tokens(X: Any, held_out: float = 0.5, seed: int = 0) -> tuple[Counts, 
     if X.data.min(initial=0) < 0:
         raise ValueError("X has negative entries, so it cannot be counts of tokens.")
     tokens = np.ceil(X.data).astype(np.int64)  # a count of 1.5 is two tokens of weight 0.75
-    indptr, indices = X.indptr.astype(np.int64), X.indices.astype(np.int64)
-    drawn = _draw_tokens(indptr, indices, tokens, held_out, seed)
+    drawn = _draw_tokens(X.indptr.astype(np.int64), tokens, held_out, row_seeds(X, seed))
     parts = [with_values(X, X.data * n / tokens).copy() for n in (tokens - drawn, drawn)]
     for part in parts:
         part.eliminate_zeros()
     return parts[0], parts[1]
 
 
+def row_seeds(X: Counts, seed: int) -> Vector:
+    """Return a 32-bit seed for each row that depends only on its contents and on `seed`."""
+    check_integer("The seed", seed, least=0)
+    entries = (X.indices.astype(np.uint64) << np.uint64(32)) + np.ceil(X.data).astype(np.uint64)
+    sums = np.r_[np.uint64(0), pd.util.hash_array(entries).cumsum()]  # these wrap around
+    return (pd.util.hash_array(np.diff(sums[X.indptr]) + np.uint64(seed)) >> 32).astype(np.uint32)
+
+
 @numba.njit(cache=True)
-def _draw_tokens(
-    indptr: Vector, indices: Vector, tokens: Vector, share: float, seed: int
-) -> Vector:
+def _draw_tokens(indptr: Vector, tokens: Vector, share: float, seeds: Vector) -> Vector:
     """Selection sampling: take each token with probability (still wanted) / (still left)."""
     drawn = np.zeros_like(tokens)
     for d in range(len(indptr) - 1):
-        fingerprint, left = seed % 2**31, 0
-        for i in range(indptr[d], indptr[d + 1]):
-            fingerprint = (fingerprint * 1_000_003 + indices[i] * 8191 + tokens[i]) % 4_294_967_291
-            left += tokens[i]
-        np.random.seed(fingerprint)  # Numba's own generator: NumPy's is not touched
+        left = tokens[indptr[d] : indptr[d + 1]].sum()
+        np.random.seed(seeds[d])  # Numba's own generator: NumPy's is not touched
         wanted = int(left * share + np.random.random())
         for i in range(indptr[d], indptr[d + 1]):
             for _ in range(tokens[i]):

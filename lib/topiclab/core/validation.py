@@ -75,6 +75,21 @@ def check_number(name: str, value: Any, *, zero_ok: bool = False) -> None:
         raise ValueError(f"{name} must be a {kind} number, got {value!r}.")
 
 
+def check_at_most(K: int, shape: tuple[int, int], *sides: str) -> None:
+    """Require no more components than X has "rows", or "columns"."""
+    sizes = {"rows": (shape[0], "n_samples"), "columns": (shape[1], "n_features")}
+    for side in sides:
+        size, name = sizes[side]
+        if size < K:
+            raise ValueError(f"n_components={K} is more than X has {side} ({name}={size}).")
+
+
+def check_whole_counts(X: Counts, method: str) -> None:
+    """Require counts that can be laid out as separate tokens."""
+    if np.any(X.data % 1):
+        raise ValueError(f"{method} needs whole counts, but X has fractions, as TF-IDF does.")
+
+
 def check_choice(name: str, value: Any, choices: Any) -> None:
     """Require one of a few named options."""
     if value not in list(choices):

@@ -1,6 +1,6 @@
 """Corpora to learn on: real ones, and synthetic ones whose true topics are known."""
 
-from topiclab.datasets.bundled import state_of_the_union, toy
+from topiclab.datasets.bundled import fashion_mnist, state_of_the_union, toy
 from topiclab.datasets.research import Collection, associated_press, cranfield, med
 from topiclab.datasets.synthetic import (
     Sample,
@@ -18,6 +18,7 @@ __all__ = [
     "associated_press",
     "bars",
     "cranfield",
+    "fashion_mnist",
     "med",
     "random_topics",
     "sample_lda",

@@ -3,8 +3,10 @@
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from topiclab.core.arrays import Matrix, Vector
 from topiclab.text.corpus import Corpus
 
 DATA = Path(__file__).parent / "data"
@@ -20,6 +22,17 @@ def state_of_the_union(**options: Any) -> Corpus:
     """
     table = pd.read_csv(DATA / "state_of_the_union.csv.xz")
     return Corpus.from_texts(table.pop("text").tolist(), table, **options)
+
+
+def fashion_mnist() -> tuple[Matrix, Vector]:
+    """Return 2,000 pictures of clothes, as rows of 28 x 28 pixels from 0 to 1, and their kinds.
+
+    From Fashion-MNIST, by Han Xiao, Kashif Rasul and Roland Vollgraf of Zalando; MIT licence.
+    """
+    kinds = ["T-shirt", "trousers", "pullover", "dress", "coat"]
+    kinds += ["sandal", "shirt", "sneaker", "bag", "ankle boot"]
+    with np.load(DATA / "fashion_mnist.npz") as file:
+        return file["images"] / 255, np.array(kinds)[file["labels"]]
 
 
 def toy() -> Corpus:

@@ -1,9 +1,8 @@
 """The steps of k-means, which is X = W H with a single 1 in each row of W (lecture 2)."""
 
 import numpy as np
-from scipy import sparse
 
-from topiclab.core.arrays import Counts, Matrix, Vector, squared_lengths, sum_rows_by
+from topiclab.core.arrays import Counts, Matrix, Vector, dense, squared_lengths, sum_rows_by
 from topiclab.core.fitting import Steps
 from topiclab.core.kernels import matmul
 
@@ -29,14 +28,14 @@ def kmeans_plus_plus(X: Counts | Matrix, K: int, rng: np.random.Generator) -> Ma
     picked, distances = [], np.full(len(lengths), np.inf)
     candidates = rng.integers(len(lengths), size=1)
     for _ in range(K):
-        to_candidates = lengths - 2 * matmul(X, _dense(X[candidates]).T).T
+        to_candidates = lengths - 2 * matmul(X, dense(X[candidates]).T).T
         to_candidates = np.clip(to_candidates + lengths[candidates, None], 0, distances)
         best = to_candidates.sum(axis=1).astype(np.float32).argmin()
         picked.append(candidates[best])
         distances = to_candidates[best]
         cumulative = distances.cumsum()
         candidates = cumulative.searchsorted(cumulative[-1] * rng.random(2 + int(np.log(K))))
-    return _dense(X[picked])
+    return dense(X[picked])
 
 
 def lloyd_steps(X: Counts | Matrix, H: Matrix) -> Steps[Matrix]:
@@ -60,7 +59,3 @@ def fill_empty_clusters(labels: Vector, distances: Vector, K: int) -> Vector:
         can_spare = np.bincount(labels, minlength=K)[labels] > 1
         labels[np.where(can_spare, distances, -np.inf).argmax()] = k
     return labels
-
-
-def _dense(rows: Counts) -> Matrix:
-    return rows.toarray() if sparse.issparse(rows) else rows

@@ -3,13 +3,14 @@
 import numpy as np
 
 from topiclab.core.arrays import Counts, Matrix, Seed, normalize_rows
+from topiclab.core.base import Factorization
 from topiclab.core.fitting import IterativeModel, Steps
 from topiclab.core.validation import check_choice, tidy_sparse
 from topiclab.factorization import nmf_frobenius, nmf_kl
 from topiclab.factorization.start import first_topics
 
 
-class NMF(IterativeModel):
+class NMF(Factorization, IterativeModel):
     """X = W H, approximately, with no negative entry in either factor.
 
     `components_` is H, with each row scaled to sum to 1, and `transform` returns W.

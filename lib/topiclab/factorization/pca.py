@@ -1,0 +1,47 @@
+"""Principal component analysis: LSI of the data less its mean (lectures 2, 3 and 15)."""
+
+import numpy as np
+from scipy.sparse.linalg import LinearOperator
+
+from topiclab.core.arrays import Counts, Matrix, Vector, squared_lengths
+from topiclab.core.kernels import matmul
+from topiclab.factorization.lsi import LSI
+
+
+def centred(X: Counts, mean: Vector) -> LinearOperator:
+    """Stand in for X - 1 mean^T, which would be dense: (X - 1 mean^T) B = X B - 1 (mean^T B)."""
+
+    def times(B: Matrix) -> Matrix:
+        return matmul(X, B) - mean @ B
+
+    def transpose_times(Y: Matrix) -> Matrix:
+        return matmul(X.T, Y - Y.mean(axis=0))  # centring Y's columns does the same for X's
+
+    return LinearOperator(X.shape, None, matmat=times, rmatmat=transpose_times, dtype=np.float64)
+
+
+class PCA(LSI):
+    """X = mean + W H, approximately, with orthonormal rows in H. Sparse data stays sparse.
+
+    Attributes:
+        mean_: The mean row.
+        explained_variance_: The variance of the data along each component.
+        energy_ratio_: Each component's share of the total variance.
+    """
+
+    def inverse_transform(self, W: Matrix) -> Matrix:
+        """Return the rows that W stands for, mean + W H."""
+        return super().inverse_transform(W) + self.mean_
+
+    def _fit(self, X: Counts) -> None:
+        D = X.shape[0]
+        self.mean_ = X.sum(axis=0) / D
+        if isinstance(X, np.ndarray):
+            super()._fit(X - self.mean_)
+        else:
+            energy = squared_lengths(X).sum() - D * self.mean_ @ self.mean_
+            self._decompose(centred(X, self.mean_), energy)
+        self.explained_variance_ = self.singular_values_**2 / max(D - 1, 1)
+
+    def _transform(self, X: Counts) -> Matrix:
+        return super()._transform(X) - self.components_ @ self.mean_

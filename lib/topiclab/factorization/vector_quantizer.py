@@ -1,0 +1,66 @@
+"""Vector quantization: each document is replaced by the nearest of K prototypes (lecture 2)."""
+
+from typing import Any
+
+import numpy as np
+
+from topiclab.core.arrays import Counts, Matrix, Seed, Vector, dense, squared_lengths
+from topiclab.core.base import Factorization
+from topiclab.core.fitting import IterativeModel
+from topiclab.core.validation import check_at_most
+from topiclab.factorization.kmeans import kmeans_plus_plus, lloyd_steps, nearest
+
+
+def use_every_prototype(X: Counts | Matrix, H: Matrix) -> tuple[Matrix, Vector, Vector]:
+    """Move unused prototypes onto the worst-served rows. Returns H, labels and squared errors."""
+    H, lengths = H.copy(order="K"), squared_lengths(X)
+    while True:
+        labels, distances = nearest(X, H)
+        errors = np.maximum(distances + lengths, 0)
+        unused = np.setdiff1d(np.arange(len(H)), labels)
+        if len(unused) == 0:
+            return H, labels, errors
+        if errors.max() <= 1e-12 * lengths.max():
+            raise ValueError(f"n_components={len(H)} is more than X has distinct rows.")
+        H[unused[0]] = dense(X[[errors.argmax()]])
+
+
+class VectorQuantizer(Factorization, IterativeModel):
+    """k-means, from a k-means++ start. No cluster is left empty.
+
+    `components_` holds the prototypes, `transform` returns the one-hot W, and `history_` holds
+    the inertia. On text, fit `tfidf(corpus)`: raw counts cluster by length.
+
+    Attributes:
+        labels_: The cluster of each training row.
+        inertia_: |X - W H|^2 on the training rows.
+    """
+
+    def __init__(
+        self,
+        n_components: int = 10,
+        *,
+        max_iter: int = 300,
+        tol: float = 1e-6,
+        random_state: Seed = None,
+        verbose: bool = False,
+    ) -> None:
+        self.n_components = n_components
+        self.max_iter = max_iter
+        self.tol = tol
+        self.random_state = random_state
+        self.verbose = verbose
+
+    def predict(self, X: Any) -> Vector:
+        """Return the number of each row's nearest prototype."""
+        return self.transform(X).argmax(axis=1)
+
+    def _fit(self, X: Counts) -> None:
+        check_at_most(self.n_components, X.shape, "rows")
+        H = kmeans_plus_plus(X, self.n_components, np.random.default_rng(self.random_state))
+        H = self._iterate(lloyd_steps(X, H))
+        self.components_, self.labels_, errors = use_every_prototype(X, H)
+        self.inertia_ = float(errors.sum())
+
+    def _transform(self, X: Counts) -> Matrix:
+        return np.eye(self.n_components)[nearest(X, self.components_)[0]]
