@@ -5,10 +5,23 @@ from typing import TYPE_CHECKING, Any
 
 from topiclab import datasets
 from topiclab.core.splits import split_tokens
+from topiclab.evaluation import retrieval
+from topiclab.evaluation.coherence import coherence, diversity
 from topiclab.evaluation.matching import match_topics
-from topiclab.evaluation.perplexity import perplexity
+from topiclab.evaluation.perplexity import left_to_right_perplexity, perplexity, token_perplexity
+from topiclab.evaluation.stability import stability
 from topiclab.factorization.coclustering import CoClustering
+from topiclab.factorization.exponential_pca import ExponentialFamilyPCA
+from topiclab.factorization.lsi import LSI
 from topiclab.factorization.nmf import NMF
+from topiclab.factorization.pca import PCA
+from topiclab.factorization.vector_quantizer import VectorQuantizer
+from topiclab.reduction import volumes
+from topiclab.reduction.cx import CX
+from topiclab.reduction.greedy import GreedySelection
+from topiclab.reduction.kernel_pca import KernelPCA
+from topiclab.reduction.random_projection import RandomProjection, jl_dimension
+from topiclab.selection import best_k, scoreboard, sweep
 from topiclab.text.corpus import Corpus
 from topiclab.text.search import search
 from topiclab.text.tokenizer import tokenize
@@ -19,23 +32,42 @@ from topiclab.topics.plsa import PLSA
 from topiclab.topics.unigram import Unigram
 
 __all__ = [
+    "CX",
     "LDA",
+    "LSI",
     "NMF",
+    "PCA",
     "PLSA",
     "CoClustering",
     "Corpus",
+    "ExponentialFamilyPCA",
+    "GreedySelection",
+    "KernelPCA",
     "MixtureOfUnigrams",
+    "RandomProjection",
     "Unigram",
+    "VectorQuantizer",
+    "best_k",
     "check",
+    "coherence",
     "datasets",
+    "diversity",
     "inverse_document_frequency",
+    "jl_dimension",
+    "left_to_right_perplexity",
     "match_topics",
     "perplexity",
     "plots",
+    "retrieval",
+    "scoreboard",
     "search",
     "split_tokens",
+    "stability",
+    "sweep",
     "tfidf",
+    "token_perplexity",
     "tokenize",
+    "volumes",
 ]
 
 if TYPE_CHECKING:

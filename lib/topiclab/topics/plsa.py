@@ -6,13 +6,14 @@ Hofmann (1999), "Probabilistic latent semantic indexing".
 """
 
 from itertools import islice, pairwise
+from typing import Any
 
 import numpy as np
 
 from topiclab.core.arrays import FLOOR, Counts, Matrix, Seed, Vector, normalize_rows, with_values
 from topiclab.core.fitting import IterativeModel, Steps, settle_rows
 from topiclab.core.kernels import count_ratio, matmul
-from topiclab.core.likelihood import log_likelihood_from_ratio, perplexity_of
+from topiclab.core.likelihood import log_likelihood, log_likelihood_from_ratio, perplexity_of
 from topiclab.core.splits import split_tokens
 from topiclab.core.validation import tidy_sparse
 from topiclab.factorization.start import affordable, after, first_topics
@@ -138,6 +139,20 @@ class PLSA(IterativeModel):
         self.tol = tol
         self.random_state = random_state
         self.verbose = verbose
+
+    def aic(self, X: Any) -> float:
+        """Return -2 log-likelihood + 2 (free parameters) on the training documents."""
+        return self._penalized(self.check_documents(X), 2)
+
+    def bic(self, X: Any) -> float:
+        """Return -2 log-likelihood + log(tokens) (free parameters) on the training documents."""
+        X = self.check_documents(X)
+        return self._penalized(X, np.log(X.sum()))
+
+    def _penalized(self, X: Counts, price: float) -> float:
+        (K, V), D = self.components_.shape, X.shape[0]
+        fit = log_likelihood(X, self._transform(X), self.components_)
+        return float(-2 * fit + price * (K * (V - 1) + D * (K - 1)))
 
     def _fit(self, X: Counts) -> None:
         if self.tempered and self.early_stopping:

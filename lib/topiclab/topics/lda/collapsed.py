@@ -24,19 +24,24 @@ class Blocks(NamedTuple):
     counts: Vector
 
 
-def make_blocks(X: Counts) -> Blocks:
+def make_blocks(X: Counts, grid: int = GRID) -> Blocks:
     """Cut the documents, and the words, into runs with about equal numbers of nonzeros."""
     per_word = np.bincount(X.indices, minlength=X.shape[1])
     before_row, before_word = X.indptr[:-1].astype(np.int64), per_word.cumsum() - per_word
-    row_run, word_run = ((n * GRID // X.nnz).astype(np.uint8) for n in (before_row, before_word))
-    block = at_rows(X, row_run * GRID) + word_run[X.indices]
+    row_run, word_run = ((n * grid // X.nnz).astype(np.uint8) for n in (before_row, before_word))
+    block = at_rows(X, row_run * grid) + word_run[X.indices]
     order = np.argsort(block, kind="stable")
     return Blocks(
-        np.r_[0, np.bincount(block, minlength=GRID**2).cumsum()].astype(np.uint64),
+        np.r_[0, np.bincount(block, minlength=grid**2).cumsum()].astype(np.uint64),
         at_rows(X, np.arange(X.shape[0], dtype=np.uint32))[order],
         X.indices.astype(np.uint32)[order],
         X.data.astype(np.float32)[order],
     )
+
+
+def left_out_score(log_evidence: float, lengths: Vector, alpha: Vector) -> float:
+    """Return sum log P(token | all the others), given the sum of a sweep's log-normalizers."""
+    return log_evidence - lengths @ np.log(np.maximum(lengths - 1, 0) + alpha.sum())
 
 
 def learn_priors(priors: Priors, n_dk: Matrix, n_wk: Matrix) -> Priors:

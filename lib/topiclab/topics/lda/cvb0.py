@@ -18,7 +18,7 @@ import numpy as np
 from topiclab.core.arrays import Counts, Matrix, Vector
 from topiclab.core.fitting import Steps
 from topiclab.core.kernels import count_ratio, kernel, matmul
-from topiclab.topics.lda.collapsed import GRID, learn_priors, make_blocks
+from topiclab.topics.lda.collapsed import GRID, learn_priors, left_out_score, make_blocks
 from topiclab.topics.lda.state import Posterior, Priors
 
 MEMORY_BUDGET = 900 * 2**20  # bytes for phi; past this it is recomputed instead of stored
@@ -103,8 +103,8 @@ def cvb0_steps(X: Counts, beta: Matrix, priors: Priors) -> Steps[Posterior]:
         )  # fmt: skip
         n_dk, n_wk = new_dk, new_wk
 
-        objective = (blocks.counts * np.log(evidence)).sum(dtype=np.float64)
-        objective -= lengths @ np.log(np.maximum(lengths - 1, 0) + priors.alpha.sum())
+        log_evidence = (blocks.counts * np.log(evidence)).sum(dtype=np.float64)
+        objective = left_out_score(log_evidence, lengths, priors.alpha)
         yield Posterior(n_wk[:, :K].T, priors.alpha, priors.eta), objective
         if iteration % 4 == 3:
             priors = learn_priors(priors, n_dk[:, :K], n_wk[:, :K])

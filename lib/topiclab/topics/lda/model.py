@@ -4,9 +4,9 @@ import numpy as np
 
 from topiclab.core.arrays import Counts, Matrix, Seed, Vector, normalize_rows
 from topiclab.core.fitting import IterativeModel
-from topiclab.core.validation import check_choice, check_number
+from topiclab.core.validation import check_choice, check_integer, check_number
 from topiclab.factorization.start import affordable, first_topics
-from topiclab.topics.lda import cvb0, variational
+from topiclab.topics.lda import cvb0, gibbs, variational
 from topiclab.topics.lda.dirichlet import expected_log
 from topiclab.topics.lda.state import Priors
 from topiclab.topics.plsa import fold_in
@@ -20,15 +20,17 @@ class LDA(IterativeModel):
 
     Args:
         n_components: K, the number of topics.
-        inference: "cvb0", which is the fastest and predicts best, or "variational".
+        inference: "cvb0", which is the fastest and predicts best; "variational"; or "gibbs",
+            which needs whole counts and always takes `max_iter` sweeps.
         alpha: The prior on proportions, per topic: one number or K numbers. Learned if unset.
         eta: The prior on topics, per word. Learned if unset.
+        burn_in: The Gibbs sweeps that are discarded; the rest are averaged. By default half.
         init: "svd" starts from clusters of the documents, "random" from noise.
 
     Attributes:
         alpha_, eta_: The priors in use.
         lambda_: The parameters of each topic's Dirichlet posterior: eta plus expected counts.
-        history_: The lower bound for "variational". For "cvb0", the log-probability of each
+        history_: The lower bound for "variational". Otherwise, the log-probability of each
             training token when it is left out.
     """
 
@@ -41,6 +43,7 @@ class LDA(IterativeModel):
         inference: str = "cvb0",
         alpha: float | Vector | None = None,
         eta: float | None = None,
+        burn_in: int | None = None,
         init: str = "svd",
         max_iter: int = 1000,
         tol: float = 2e-5,
@@ -51,6 +54,7 @@ class LDA(IterativeModel):
         self.inference = inference
         self.alpha = alpha
         self.eta = eta
+        self.burn_in = burn_in
         self.init = init
         self.max_iter = max_iter
         self.tol = tol
@@ -58,14 +62,17 @@ class LDA(IterativeModel):
         self.verbose = verbose
 
     def _fit(self, X: Counts) -> None:
-        check_choice("inference", self.inference, ["cvb0", "variational"])
+        check_choice("inference", self.inference, ["cvb0", "variational", "gibbs"])
         priors = self._first_priors()
         rng = np.random.default_rng(self.random_state)
         beta = first_topics(X, self.n_components, self.init, rng)
+        patience: int | None
         if self.inference == "cvb0":
             steps, patience = cvb0.cvb0_steps(X, beta, priors), affordable(X, len(beta), 15, 400)
-        else:
+        elif self.inference == "variational":
             steps, patience = variational.variational_steps(X, beta, priors), 15
+        else:
+            steps, patience = gibbs.gibbs_steps(X, beta, priors, self._burn_in(), rng), None
         n_kw, self.alpha_, self.eta_ = self._iterate(steps, min_iter=patience)
         self.lambda_ = np.maximum(n_kw, 0, dtype=np.float64) + self.eta_
         self.components_ = normalize_rows(self.lambda_)
@@ -76,6 +83,13 @@ class LDA(IterativeModel):
         b = variational.weights(expected_log(self.lambda_))
         gamma = variational.e_step(X, variational.even_gamma(X, self.alpha_), self.alpha_, b)
         return normalize_rows(gamma)
+
+    def _burn_in(self) -> int:
+        burn_in = self.max_iter // 2 if self.burn_in is None else self.burn_in
+        check_integer("burn_in", burn_in, least=0)
+        if burn_in >= self.max_iter:
+            raise ValueError(f"burn_in={burn_in} leaves none of max_iter={self.max_iter} sweeps.")
+        return burn_in
 
     def _first_priors(self) -> Priors:
         K = self.n_components

@@ -1,0 +1,68 @@
+"""Compare models, and numbers of topics, under one protocol (lecture 13)."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.base import clone
+from sklearn.model_selection import train_test_split
+from tqdm import tqdm
+
+from topiclab.core.base import Model
+from topiclab.core.validation import as_counts, check_integer
+from topiclab.evaluation.coherence import coherence, diversity
+from topiclab.evaluation.perplexity import has_topics, perplexity
+from topiclab.topics.lda.model import LDA
+
+
+def scoreboard(
+    models: Mapping[Any, Model], train: Any, test: Any, *, verbose: bool = True
+) -> pd.DataFrame:
+    """Fit a copy of each model on `train`, and return a row of scores for each.
+
+    The columns are `perplexity` by document completion on `test`, mean NPMI `coherence` on
+    `train`, and `diversity`. A score that a model cannot have is NaN.
+    """
+    rows = {}
+    for name, unfitted in tqdm(models.items(), "Fitting", disable=not verbose, leave=False):
+        model = clone(unfitted).fit(train)
+        has_words = hasattr(model, "components_")
+        rows[name] = {
+            "perplexity": perplexity(model, test) if has_topics(model) else np.nan,
+            "coherence": coherence(model, train).mean() if has_words else np.nan,
+            "diversity": diversity(model) if has_words else np.nan,
+        }
+    return pd.DataFrame.from_dict(rows, orient="index").rename_axis("model")
+
+
+def sweep(
+    X: Any,
+    ks: Iterable[int] = (5, 10, 15, 20, 30, 50, 75, 100),
+    model: Model | None = None,
+    *,
+    test_size: float = 0.1,
+    random_state: int = 0,
+    verbose: bool = True,
+) -> pd.DataFrame:
+    """Return the scoreboard of one model, by default LDA, at each K, on one split of X.
+
+    A model that has no seed of its own gets `random_state`.
+    """
+    ks = list(ks)
+    for K in ks or [None]:
+        check_integer("Each K", K)
+    base = clone(LDA() if model is None else model)
+    if base.get_params().get("random_state", 0) is None:
+        base.set_params(random_state=random_state)
+    train, test = train_test_split(as_counts(X), test_size=test_size, random_state=random_state)
+    models = {K: clone(base).set_params(n_components=K) for K in sorted(ks)}
+    return scoreboard(models, train, test, verbose=verbose).rename_axis("K")
+
+
+def best_k(table: pd.DataFrame, tolerance: float = 0.01) -> int:
+    """Return the smallest K of a sweep whose perplexity is within 1% of the lowest."""
+    scores = table["perplexity"]
+    if scores.isna().all():
+        raise ValueError("This model has no perplexity. Choose K by its coherence instead.")
+    return int(scores.index[scores <= (1 + tolerance) * scores.min()].min())
