@@ -19,6 +19,11 @@ def dense(A: Counts | Matrix) -> Matrix:
     return A if isinstance(A, np.ndarray) else A.toarray()
 
 
+def transposed(X: Counts | Matrix) -> Counts | Matrix:
+    """Return X^T in a form whose rows are quick to read."""
+    return X.T if isinstance(X, np.ndarray) else X.T.tocsr()
+
+
 def normalize_rows(A: Matrix) -> Matrix:
     """Scale each row of a nonnegative matrix to sum to 1. A row of zeros becomes uniform."""
     totals = A.sum(axis=1, keepdims=True)
@@ -73,4 +78,8 @@ def largest(A: Matrix, n: int) -> Matrix:
     Entries that agree to single precision count as tied and keep their order, so that rounding
     does not reorder a list of top words from one computer to the next.
     """
-    return np.argsort(-A.astype(np.float32), axis=-1, kind="stable")[..., :n]
+    rows, n = np.atleast_2d(A).astype(np.float32, order="C"), min(n, A.shape[-1])
+    row, column = np.nonzero(rows >= np.partition(rows, -n)[:, [-n]])  # sort only these few
+    ranked = column[np.lexsort((-rows[row, column], row))]
+    best = ranked[row.searchsorted(np.arange(len(rows)))[:, None] + np.arange(n)]
+    return best if A.ndim == 2 else best[0]

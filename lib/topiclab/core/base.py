@@ -1,6 +1,7 @@
 """The scikit-learn estimator that every model extends."""
 
-from contextlib import AbstractContextManager
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
 from functools import cache
 from typing import Any, ClassVar, Self
 
@@ -17,7 +18,6 @@ from topiclab.core.validation import (
     HasWords,
     align_columns,
     check_integer,
-    check_number,
     refuse_text,
     tidy_sparse,
 )
@@ -31,23 +31,19 @@ class Model(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     Attributes:
         components_: One row per topic or component, one column per word.
         vocabulary_: The word of each column, or None if the model was fitted on a bare matrix.
+        names_: The names that topics have been given, by number.
     """
 
     components_: Matrix
+    names_: dict[int, str]
     n_components: int
     _nonnegative: ClassVar[bool] = False  # refuse negative input
     _always_sparse: ClassVar[bool] = False  # hand dense input over as CSR
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Fit the model to a Corpus, sparse matrix or array whose rows are documents."""
-        self._check_settings()
-        words = np.asarray(X.vocabulary) if isinstance(X, HasWords) else None
-        X = self._check_matrix(X, reset=True)
-        if not (X.nnz if sparse.issparse(X) else X.any()):
-            raise ValueError("X is all zeros: every document is empty, so there is nothing to fit.")
-        with one_blas_thread():
-            self._fit(X)
-        self.vocabulary_ = words
+        with self._fitting(X) as matrix:
+            self._fit(matrix)
         return self
 
     def transform(self, X: Any) -> Matrix:
@@ -72,7 +68,25 @@ class Model(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         check_integer("n", n)
         columns = largest(self.components_, n)
         table = pd.DataFrame(columns if self.vocabulary_ is None else self.vocabulary_[columns])
-        return table.rename_axis(index="topic", columns="rank")
+        return table.set_axis(self.topic_index).rename_axis(columns="rank")
+
+    def name_topics(self, names: Mapping[int, str]) -> Self:
+        """Name topics by number, for every table and plot. An empty name removes one."""
+        check_is_fitted(self, "vocabulary_")
+        for k, name in names.items():
+            if k not in range(self._n_features_out) or not isinstance(name, str):
+                last = self._n_features_out - 1
+                raise ValueError(f"Expected a topic from 0 to {last} and a text: {k!r}, {name!r}.")
+        merged = {**self.names_, **{int(k): name.strip() for k, name in names.items()}}
+        self.names_ = {k: name for k, name in merged.items() if name}
+        return self
+
+    @property
+    def topic_index(self) -> pd.Index:
+        """The topics as tables show them: numbers, each followed by its name if it has one."""
+        numbers = range(self._n_features_out)
+        named = [f"{k} {self.names_.get(k, '')}".strip() for k in numbers]
+        return pd.Index(named if self.names_ else numbers, name="topic")
 
     def topic_of(self, word: str) -> int:
         """Return the number of the topic that gives `word` the most weight."""
@@ -80,6 +94,25 @@ class Model(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         if self.vocabulary_ is None or word not in self.vocabulary_:
             raise KeyError(f"{word!r} is not in the vocabulary that this model was fitted on.")
         return int(self.components_[:, self.vocabulary_ == word].argmax())
+
+    @contextmanager
+    def _fitting(self, X: Any) -> Iterator[Counts]:
+        """Start a fit afresh. If it fails or is interrupted, the model stays as it was."""
+        before = dict(vars(self))
+        try:
+            self._check_settings()
+            self.vocabulary_ = np.asarray(X.vocabulary) if isinstance(X, HasWords) else None
+            self.names_ = {}
+            X = self._check_matrix(X, reset=True)
+            if not (X.nnz if sparse.issparse(X) else X.any()):
+                raise ValueError(
+                    "X is all zeros: every document is empty, so nothing can be fitted."
+                )
+            with one_blas_thread():
+                yield X
+        except BaseException:
+            self.__dict__ = before
+            raise
 
     def _fit(self, X: Counts) -> None:
         raise NotImplementedError
@@ -89,10 +122,8 @@ class Model(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
 
     def _check_settings(self) -> None:
         settings = self.get_params()
-        for name in settings.keys() & {"n_components", "max_iter", "n_init"}:
+        for name in settings.keys() & {"n_components", "max_iter"}:
             check_integer(name, settings[name])
-        if "tol" in settings:
-            check_number("tol", settings["tol"], zero_ok=True)
 
     def _check_matrix(self, X: Any, reset: bool) -> Counts | Matrix:
         refuse_text(X)

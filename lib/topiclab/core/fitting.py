@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Callable, Iterator
 from itertools import islice
-from typing import TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
@@ -11,6 +11,7 @@ from tqdm import tqdm
 
 from topiclab.core.arrays import Counts, Matrix
 from topiclab.core.base import Model
+from topiclab.core.validation import check_number
 
 State = TypeVar("State")
 
@@ -27,23 +28,27 @@ class IterativeModel(Model):
     """
 
     max_iter: int
-    tol: float
+    tol: Any
     verbose: bool
 
-    def _iterate(self, steps: Steps[State], min_iter: int | None = 1) -> State:
+    def _tolerance(self) -> float:
+        check_number("tol", self.tol, zero_ok=True)
+        return self.tol
+
+    def _iterate(self, steps: Steps[State], min_iter: int = 1) -> State:
         """Run until the objective changes by less than `tol` times its size.
 
         `min_iter` carries a fit across the plateau that often comes before two topics part.
-        With tol=0, or min_iter=None as for a sampler, there are exactly `max_iter` iterations.
+        With a tolerance of 0 there are exactly `max_iter` iterations.
         """
-        tol = 0 if min_iter is None else self.tol
+        tol = self._tolerance()
         name = type(self).__name__
         history: list[float] = []
         with tqdm(desc=name, disable=not self.verbose, leave=False) as progress:
             for state, objective in islice(steps, self.max_iter):  # noqa: B007
                 history.append(float(objective))
                 progress.update()
-                if len(history) >= (min_iter or 0) and _has_settled(history, tol):
+                if len(history) >= min_iter and _has_settled(history, tol):
                     break
         if tol > 0 and len(history) == self.max_iter and not _has_settled(history, tol):
             message = f"{name} had not converged after max_iter={self.max_iter} iterations."
@@ -85,3 +90,8 @@ def settle_rows(
             X, rows, place, moving = X[moving], rows[moving], place[moving], moving[moving]
     result[place[moving]] = rows[moving]
     return result
+
+
+def after(n: int, steps: Steps[State]) -> tuple[State, float]:
+    """Return what an algorithm yields after exactly n iterations."""
+    return next(islice(steps, n - 1, None))

@@ -33,9 +33,12 @@ def count_ratio(X: Counts, W: Matrix, H: Matrix) -> Counts:
 
 def matmul(A: Counts | Matrix, B: Matrix) -> Matrix:
     """Return A @ B for a dense B, on all cores. A is a CSR matrix, its transpose, or dense."""
-    if not sparse.issparse(A):
-        return A @ B
     B = np.ascontiguousarray(B, dtype=np.float64)
+    if not sparse.issparse(A):
+        large = isinstance(A, np.ndarray) and A.size * B.shape[1] > 5e6
+        return (
+            _dense_times_dense(A, B) if large and A.flags.carray and A.dtype == B.dtype else A @ B
+        )
     out = np.zeros((A.shape[0], B.shape[1]))
     X: Counts = A
     values = X.data.astype(np.float64, copy=False)
@@ -102,3 +105,12 @@ def _columns_times_dense(
                 if first <= w < last:
                     for k in range(B.shape[1]):
                         out[w, k] += x * B[d, k]
+
+
+@kernel
+def _dense_times_dense(A: Matrix, B: Matrix) -> Matrix:
+    out = np.empty((len(A), B.shape[1]))
+    for share in numba.prange(8):  # a fixed number: BLAS rounds differently at a block's edge
+        first, last = share * len(A) // 8, (share + 1) * len(A) // 8
+        np.dot(A[first:last], B, out[first:last])
+    return out

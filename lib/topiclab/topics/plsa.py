@@ -11,12 +11,12 @@ from typing import Any
 import numpy as np
 
 from topiclab.core.arrays import FLOOR, Counts, Matrix, Seed, Vector, normalize_rows, with_values
-from topiclab.core.fitting import IterativeModel, Steps, settle_rows
+from topiclab.core.fitting import IterativeModel, Steps, after, settle_rows
 from topiclab.core.kernels import count_ratio, matmul
 from topiclab.core.likelihood import log_likelihood, log_likelihood_from_ratio, perplexity_of
 from topiclab.core.splits import split_tokens
 from topiclab.core.validation import tidy_sparse
-from topiclab.factorization.start import affordable, after, first_topics
+from topiclab.factorization.start import affordable, first_topics
 
 TEMPERATURES = [round(0.95**stage, 3) for stage in range(15)]  # values of tau, from 1 to 0.49
 STEPS_PER_STAGE = 20

@@ -96,6 +96,9 @@ def cvb0_steps(X: Counts, beta: Matrix, priors: Priors) -> Steps[Posterior]:
         recompute = iteration == 0 or not store
         new_dk, new_wk = (np.zeros_like(n) if recompute else n for n in (n_dk, n_wk))
         n_k = n_dk[:, :K].sum(axis=0, dtype=np.float64)
+        if priors.seeds is not None:  # they count as tokens that no sweep ever moves
+            n_k += priors.seeds.sum(axis=1)
+            new_wk[:, :K] += recompute * priors.seeds.T
         sweep(
             *blocks, phi, recompute, n_dk, n_wk, new_dk, new_wk,
             _padded(priors.alpha), np.float32(priors.eta), _padded(1 / (n_k + V * priors.eta)),
@@ -105,7 +108,8 @@ def cvb0_steps(X: Counts, beta: Matrix, priors: Priors) -> Steps[Posterior]:
 
         log_evidence = (blocks.counts * np.log(evidence)).sum(dtype=np.float64)
         objective = left_out_score(log_evidence, lengths, priors.alpha)
-        yield Posterior(n_wk[:, :K].T, priors.alpha, priors.eta), objective
+        n_kw = n_wk[:, :K].T if priors.seeds is None else n_wk[:, :K].T - priors.seeds
+        yield Posterior(n_kw, priors.alpha, priors.eta), objective
         if iteration % 4 == 3:
             priors = learn_priors(priors, n_dk[:, :K], n_wk[:, :K])
 

@@ -102,7 +102,9 @@ def gibbs_steps(
 
     z = _first_topics(words, beta, rng)
     n_dk, n_wk = _tally(documents, z, len(lengths), K), _tally(words, z, V, K)
-    n_k, evidence, summed = n_wk.sum(axis=0, dtype=float), np.empty(len(z)), np.zeros((V, K))
+    seeded = np.int32(0) if priors.seeds is None else priors.seeds.T.astype(np.int32)
+    n_wk += seeded  # they count as tokens that no sweep ever moves
+    n_k, evidence, mean = n_wk.sum(axis=0, dtype=float), np.empty(len(z)), np.zeros((V, K))
     for iteration in count():
         # Rounding the priors hides the last digits, which differ from one computer to the next.
         alpha, eta = priors.alpha.astype(np.float32).astype(float), float(np.float32(priors.eta))
@@ -111,8 +113,7 @@ def gibbs_steps(
 
         n_samples = iteration + 1 - burn_in
         if n_samples > 0:
-            summed += n_wk
-        mean = summed / n_samples if n_samples > 0 else n_wk
+            mean += (n_wk - seeded - mean) / n_samples
         objective = left_out_score(np.log(evidence).sum(), lengths, alpha)
         yield Posterior(mean.T, priors.alpha, priors.eta), objective
         if n_samples <= 0 and iteration % 5 == 4:

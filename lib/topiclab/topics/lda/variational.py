@@ -7,19 +7,31 @@ the best phi is t_dk b_kw / (t b)_dw, so it is never stored: the updates need on
 Blei, Ng and Jordan (2003), "Latent Dirichlet allocation", section 5.
 """
 
+from collections.abc import Sequence
 from itertools import count
+from typing import NamedTuple
 
 import numpy as np
 
 from topiclab.core.arrays import Counts, Matrix, Vector
 from topiclab.core.fitting import Steps, settle_rows
 from topiclab.core.kernels import count_ratio, matmul
-from topiclab.core.likelihood import log_likelihood
-from topiclab.topics.lda.dirichlet import expected_log, kl_from_prior, newton
+from topiclab.core.likelihood import log_likelihood_from_ratio
+from topiclab.core.shards import Shards
+from topiclab.topics.lda.dirichlet import expected_log, kl_from_prior, log_normalizer, newton
 from topiclab.topics.lda.state import Posterior, Priors
 
 FRESH_STARTS = 10  # a gamma that is carried over from the start locks in the first topics' errors
 INNER_STEPS = 10
+
+
+class Statistics(NamedTuple):
+    """Sums over documents, so those of separate shards simply add."""
+
+    n_kw: Matrix
+    log_theta: Vector
+    bound: float
+    n_documents: int
 
 
 def weights(e_log: Matrix) -> Matrix:
@@ -46,33 +58,52 @@ def e_step(X: Counts, gamma: Matrix, alpha: Vector, b: Matrix, max_iter: int = 2
     return settle_rows(update, X, gamma, max_iter)
 
 
-def expected_counts(X: Counts, t: Matrix, b: Matrix) -> Matrix:
-    """Return n_kw = sum_d X_dw phi_dwk = b * (t^T R). The M-step is lambda <- eta + n."""
-    return b * matmul(count_ratio(X, t, b).T, t).T
+def summarize(
+    X: Counts, gamma: Matrix | None, alpha: Vector, b: Matrix
+) -> tuple[Matrix, Statistics]:
+    """Run the E-step from gamma, or afresh. Returns gamma and all that the M-step needs.
 
-
-def document_bound(X: Counts, gamma: Matrix, alpha: Vector, b: Matrix) -> float:
-    """Return the lower bound at the best phi: sum X log(t b) - sum_d KL(q(theta_d) || prior)."""
+    n_kw = sum_d X_dw phi_dwk = b * (t^T R)
+    bound = sum X log(t b) - sum_d KL(q(theta_d) || prior)
+    """
+    gamma = e_step(X, even_gamma(X, alpha) if gamma is None else gamma, alpha, b, INNER_STEPS)
     log_t = expected_log(gamma)
-    return log_likelihood(X, weights(log_t), b) - kl_from_prior(gamma, alpha, log_t)
+    t = weights(log_t)
+    R = count_ratio(X, t, b)
+    bound = log_likelihood_from_ratio(X, R) - kl_from_prior(gamma, alpha, log_t)
+    return gamma, Statistics(b * matmul(R.T, t).T, log_t.sum(axis=0), bound, X.shape[0])
 
 
-def variational_steps(X: Counts, beta: Matrix, priors: Priors) -> Steps[Posterior]:
+def topic_bound(n_kw: Matrix, b: Matrix, prior: Matrix) -> float:
+    """Return what the bound gains when the fixed topics b give way to lambda = prior + n."""
+    return (log_normalizer(prior) - log_normalizer(prior + n_kw)).sum() - (n_kw * np.log(b)).sum()
+
+
+def learn_priors(priors: Priors, statistics: Statistics, log_b: Matrix) -> Priors:
+    """Raise the bound over the priors that are not fixed, given E[log beta]."""
+    if priors.learn_alpha:
+        mean_log = statistics.log_theta / statistics.n_documents
+        priors = priors._replace(alpha=newton(priors.alpha, mean_log))
+    if priors.learn_eta:  # equal inputs keep eta symmetric
+        same = np.ones(log_b.shape[1])
+        priors = priors._replace(eta=newton(priors.eta * same, log_b.mean() * same, n_steps=3)[0])
+    return priors
+
+
+def variational_steps(shards: Shards, beta: Matrix, priors: Priors) -> Steps[Posterior]:
     """Alternate E-step and M-step from the topics beta. Yields the lower bound on log P(X)."""
-    alpha, eta, b = priors.alpha, np.full(X.shape[1], priors.eta), beta
+    b = beta
     for iteration in count():
         if iteration < FRESH_STARTS:
-            gamma = even_gamma(X, alpha)
-        gamma = e_step(X, gamma, alpha, b, INNER_STEPS)
-        log_t = expected_log(gamma)
-        n_kw = expected_counts(X, weights(log_t), b)
-        log_b = expected_log(eta + n_kw)
-        b, lam = weights(log_b), eta + n_kw
+            gammas: Sequence[Matrix | None] = [None] * len(shards)
+        gammas, parts = zip(*shards.map(summarize, gammas, priors.alpha, b), strict=True)
+        total = Statistics._make(map(sum, zip(*parts, strict=True)))
 
-        bound = document_bound(X, gamma, alpha, b) - kl_from_prior(lam, eta, log_b)
-        yield Posterior(n_kw, alpha, float(eta[0])), bound
+        prior = priors.on_topics(b.shape[1])
+        bound = total.bound + topic_bound(total.n_kw, b, prior)
+        yield Posterior(total.n_kw, priors.alpha, priors.eta), bound
 
-        if priors.learn_alpha and iteration >= FRESH_STARTS - 1:
-            alpha = newton(alpha, log_t.mean(axis=0))
-        if priors.learn_eta and iteration >= FRESH_STARTS - 1:  # equal inputs keep eta symmetric
-            eta = newton(eta, np.full_like(eta, log_b.mean()), n_steps=3)
+        log_b = expected_log(prior + total.n_kw)
+        b = weights(log_b)
+        if iteration >= FRESH_STARTS - 1:
+            priors = learn_priors(priors, total, log_b)
