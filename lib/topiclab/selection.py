@@ -50,7 +50,9 @@ def sweep(
     A model that has no seed of its own gets `random_state`.
     """
     ks = list(ks)
-    for K in ks or [None]:
+    if not ks:
+        raise ValueError("The list of values of K is empty.")
+    for K in ks:
         check_integer("Each K", K)
     base = clone(LDA() if model is None else model)
     if base.get_params().get("random_state", 0) is None:

@@ -7,10 +7,9 @@ Collins, Dasgupta and Schapire (2001).
 """
 
 import numpy as np
-from scipy import sparse
 from sklearn.utils import gen_batches
 
-from topiclab.core.arrays import Counts, Matrix, Seed, Vector, dense
+from topiclab.core.arrays import Counts, Matrix, Seed, Vector, dense, transposed
 from topiclab.core.base import Factorization
 from topiclab.core.fitting import IterativeModel, Steps, settle_rows
 from topiclab.core.validation import check_at_most, check_choice, check_number
@@ -74,7 +73,7 @@ def alternating_steps(
 ) -> Steps[tuple[Matrix, Vector]]:
     """Update H and b, then W. Yields (H, b) and F. b is one more row of H, with weights of 1."""
     (D, K), V = W.shape, X.shape[1]
-    Xt = X.T.tocsr() if sparse.issparse(X) else X.T
+    Xt = transposed(X)
     H, b, ones = np.zeros((K, V)), np.zeros(V), np.full((D, 1), float(offset))
     on_W = np.full(K, ridge)
     on_H = np.append(on_W, OFFSET_RIDGE)

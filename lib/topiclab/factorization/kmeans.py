@@ -46,10 +46,16 @@ def lloyd_steps(X: Counts | Matrix, H: Matrix) -> Steps[Matrix]:
     lengths, K = squared_lengths(X), len(H)
     labels, distances = nearest(X, H)
     while True:
-        labels = fill_empty_clusters(labels, distances + lengths, K)
-        H = sum_rows_by(X, labels, K) / np.bincount(labels)[:, None]
+        H = cluster_means(X, fill_empty_clusters(labels, distances + lengths, K), K)
         labels, distances = nearest(X, H)
         yield H, max((distances + lengths).sum(), 0)
+
+
+def cluster_means(X: Counts | Matrix, labels: Vector, K: int) -> Matrix:
+    """Return the mean row of each cluster."""
+    H = sum_rows_by(X, labels, K)
+    H /= np.bincount(labels)[:, None]
+    return H
 
 
 def fill_empty_clusters(labels: Vector, distances: Vector, K: int) -> Vector:

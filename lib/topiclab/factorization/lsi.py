@@ -10,7 +10,7 @@ from topiclab.core.base import Factorization
 from topiclab.core.fitting import IterativeModel
 from topiclab.core.kernels import matmul
 from topiclab.core.validation import check_at_most
-from topiclab.factorization.randomized_svd import power_steps, svd_of_sketch
+from topiclab.factorization.randomized_svd import power_steps, svd_within
 
 
 class LSI(Factorization, IterativeModel):
@@ -46,8 +46,8 @@ class LSI(Factorization, IterativeModel):
     def _decompose(self, X: Counts, energy: float) -> None:
         K, rng = self.n_components, np.random.default_rng(self.random_state)
         check_at_most(K, X.shape, "rows", "columns")
-        Y, B = self._iterate(power_steps(X, K, 10 + K // 4, rng))
-        _, self.singular_values_, self.components_ = svd_of_sketch(Y, B, K)
+        Y, _ = self._iterate(power_steps(X, K, 10 + K // 8, rng))
+        _, self.singular_values_, self.components_ = svd_within(X, Y, K)
         self.energy_ratio_ = self.singular_values_**2 / (energy if energy > 0 else np.inf)
 
     def _transform(self, X: Counts) -> Matrix:

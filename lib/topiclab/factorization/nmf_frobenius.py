@@ -8,11 +8,10 @@ from collections.abc import Callable
 import numba
 import numpy as np
 
-from topiclab.core.arrays import FLOOR, Counts, Matrix, squared_lengths
-from topiclab.core.fitting import Steps, settle_rows
+from topiclab.core.arrays import FLOOR, Counts, Matrix, Vector, squared_lengths
+from topiclab.core.fitting import Steps, after, settle_rows
 from topiclab.core.kernels import kernel, matmul
-from topiclab.factorization.randomized_svd import power_steps, svd_of_sketch
-from topiclab.factorization.start import after
+from topiclab.factorization.randomized_svd import power_steps, svd_within
 
 
 def multiplicative_update(W: Matrix, XHt: Matrix, HHt: Matrix) -> Matrix:
@@ -20,23 +19,34 @@ def multiplicative_update(W: Matrix, XHt: Matrix, HHt: Matrix) -> Matrix:
     return np.maximum(W * XHt / (W @ HHt), FLOOR)
 
 
-@kernel
-def coordinate_update(W: Matrix, XHt: Matrix, HHt: Matrix) -> Matrix:
-    """Set each entry of W in turn to its best value: HALS, Cichocki and Phan (2009).
+def coordinate_update(W: Matrix, XHt: Matrix, HHt: Matrix, stride: float = 1.6) -> Matrix:
+    """Move each entry of W in turn towards its best value: HALS, Cichocki and Phan (2009).
 
-    W_dk <- max(0, W_dk + (X H^T - W H H^T)_dk / (H H^T)_kk)
+        W_dk <- max(0, W_dk + stride (X H^T - W H H^T)_dk / (H H^T)_kk)
+
+    A stride of 1 lands on that value. Any stride below 2 lowers F, and overshooting about halves
+    the number of iterations.
     """
+    reach = stride / np.where(HHt.diagonal() > 0, HHt.diagonal(), np.inf)
+    return _descend(np.ascontiguousarray(W), np.ascontiguousarray(XHt), HHt, reach)
+
+
+@kernel
+def _descend(W: Matrix, XHt: Matrix, HHt: Matrix, reach: Vector) -> Matrix:
     new = np.empty_like(W)
     K = W.shape[1]
     for d in numba.prange(len(W)):
+        slope = XHt[d].copy()  # kept equal to row d of X H^T - W H H^T
         for k in range(K):
-            new[d, k] = W[d, k]
+            if W[d, k] != 0:  # most entries are 0 and stay so, and then cost nothing
+                for j in range(K):
+                    slope[j] -= W[d, k] * HHt[k, j]
         for k in range(K):
-            slope = XHt[d, k]
-            for j in range(K):
-                slope -= new[d, j] * HHt[k, j]
-            if HHt[k, k] > 0:
-                new[d, k] = max(0.0, new[d, k] + slope / HHt[k, k])
+            new[d, k] = max(0.0, W[d, k] + reach[k] * slope[k])
+            change = new[d, k] - W[d, k]
+            if change != 0:
+                for j in range(K):
+                    slope[j] -= change * HHt[k, j]
     return new
 
 
@@ -59,7 +69,7 @@ def best_weights(X: Counts | Matrix, H: Matrix) -> Matrix:
     """Return the W that minimizes F with H fixed."""
     XHt, HHt = matmul(X, H.T), H @ H.T
     start = np.zeros_like(XHt)
-    return settle_rows(lambda XHt, W: coordinate_update(W, XHt, HHt), XHt, start, 1000, 1e-6)
+    return settle_rows(lambda XHt, W: coordinate_update(W, XHt, HHt, 1), XHt, start, 1000, 1e-6)
 
 
 def random_start(X: Counts | Matrix, K: int, rng: np.random.Generator) -> tuple[Matrix, Matrix]:
@@ -73,8 +83,8 @@ def svd_start(X: Counts | Matrix, K: int, rng: np.random.Generator) -> tuple[Mat
 
     This is NNDSVD (Boutsidis and Gallopoulos 2008), with a little noise in place of its zeros.
     """
-    (Y, B), _ = after(3, power_steps(X, K, 10, rng))
-    U, s, Qt = svd_of_sketch(Y, B, K)
+    (Y, _), _ = after(2, power_steps(X, K, 6, rng))
+    U, s, Qt = svd_within(X, Y, K)
     positive, negative = (
         squared_lengths(np.maximum(sign * U.T, 0)) * squared_lengths(np.maximum(sign * Qt, 0))
         for sign in (1, -1)

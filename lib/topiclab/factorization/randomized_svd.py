@@ -1,6 +1,7 @@
 """The leading singular vectors of a large matrix, from products with it alone (lecture 3).
 
-Halko, Martinsson and Tropp (2011), "Finding structure with randomness", algorithm 4.4.
+Halko, Martinsson and Tropp (2011), "Finding structure with randomness", with the shifts of
+Feng, Yu, Xie and Tang (2024), "dashSVD".
 """
 
 import numpy as np
@@ -13,28 +14,31 @@ from topiclab.core.kernels import matmul
 
 def power_steps(
     X: Counts | Matrix | LinearOperator, K: int, extra: int, rng: np.random.Generator
-) -> Steps[tuple[Matrix, Matrix]]:
+) -> Steps[tuple[Matrix, Vector]]:
     """Turn K + extra random directions towards the leading left singular vectors of X.
 
-        Y <- an orthonormal basis of X X^T Y
+        Y <- an orthonormal basis of (X X^T - shift I) Y
 
-    Yields Y and B = Y^T X, so that X is close to Y B, and the energy of the best K directions
-    of B, which rises to s_1^2 + ... + s_K^2.
+    The shift centres the unwanted eigenvalues on zero, so that they fade sooner. Yields Y with
+    estimates of the s_k^2, largest first, and the sum of K of them, which rises to the true sum.
     """
-    B = rng.uniform(-1, 1, (X.shape[1], min(K + extra, *X.shape))).T
+    noise = rng.uniform(-1, 1, (X.shape[1], min(K + extra, *X.shape)))
+    Y, shift = tall_svd(matmul(X, noise))[0], 0.0
     while True:
-        Y = orthonormalize(matmul(X, B.T))
-        B = matmul(X.T, Y).T
-        yield (Y, B), np.linalg.eigvalsh(B @ B.T)[-K:].sum()
+        Z = matmul(X, matmul(X.T, Y))
+        Z -= shift * Y
+        Y, stretch, _ = tall_svd(Z)
+        energies = stretch + shift
+        shift = energies[-1] / 2
+        yield (Y, energies), energies[:K].sum()
 
 
-def svd_of_sketch(Y: Matrix, B: Matrix, K: int) -> tuple[Matrix, Vector, Matrix]:
-    """Return U, s and Q^T, the rank-K SVD of Y B, by way of a small square matrix."""
-    basis = orthonormalize(orthonormalize(B.T))  # the second pass removes the first's rounding
-    U, s, Qt = np.linalg.svd(B @ basis)
-    U, Qt = Y @ U[:, :K], (basis @ Qt[:K].T).T
+def svd_within(X: Counts | Matrix, Y: Matrix, K: int) -> tuple[Matrix, Vector, Matrix]:
+    """Return U, s and Q^T, the rank-K SVD of Y Y^T X, the part of X that lies in the basis Y."""
+    Q, s, rotation = tall_svd(matmul(X.T, Y))
+    Qt = Q[:, :K].T
     signs = signs_of_largest(Qt)
-    return U * signs, s[:K], Qt * signs[:, None]
+    return matmul(Y, rotation[:K].T * signs), s[:K], Qt * signs[:, None]
 
 
 def signs_of_largest(A: Matrix) -> Vector:
@@ -43,13 +47,13 @@ def signs_of_largest(A: Matrix) -> Vector:
     return np.where(A[np.arange(len(A)), peaks] < 0, -1.0, 1.0)
 
 
-def orthonormalize(Y: Matrix) -> Matrix:
-    """Return an orthonormal basis of Y's columns: Y L^-T, where L L^T = Y^T Y.
+def tall_svd(Z: Matrix) -> tuple[Matrix, Vector, Matrix]:
+    """Return the SVD of a matrix with few columns, from the eigenvectors of the small Z^T Z.
 
-    That is several times faster than a QR decomposition, but needs clearly independent columns.
+    That is many times faster than the general method, but needs clearly independent columns.
     """
-    gram = Y.T @ Y
-    lengths = np.sqrt(gram.diagonal())
-    if lengths.all() and np.linalg.eigvalsh(gram / np.outer(lengths, lengths))[0] > 1e-7:
-        return Y @ np.linalg.inv(np.linalg.cholesky(gram)).T
-    return np.linalg.qr(Y).Q
+    values, vectors = np.linalg.eigh(Z.T @ Z)
+    if values[0] <= 1e-7 * values[-1]:
+        return np.linalg.svd(Z, full_matrices=False)
+    s, vectors = np.sqrt(values[::-1]), vectors[:, ::-1]
+    return matmul(Z, vectors / s), s, vectors.T

@@ -4,8 +4,6 @@ From a random guess, two true topics often end up sharing one fitted topic for g
 documents by their leading singular vectors first avoids that, and saves most of the iterations.
 """
 
-from itertools import islice
-
 import numpy as np
 
 from topiclab.core.arrays import (
@@ -18,16 +16,25 @@ from topiclab.core.arrays import (
     unit_rows,
     with_values,
 )
-from topiclab.core.fitting import State, Steps
+from topiclab.core.fitting import after
 from topiclab.core.validation import check_choice
 from topiclab.factorization.kmeans import kmeans_plus_plus, lloyd_steps, nearest
 from topiclab.factorization.randomized_svd import power_steps
 from topiclab.text.weighting import tfidf
 
+MOST_DOCUMENTS = 50_000  # a start learns little from more
+
+
+def sample_stride(D: int) -> int:
+    """Return the step between the documents that a start looks at."""
+    return 1 + (D - 1) // MOST_DOCUMENTS
+
 
 def first_topics(X: Counts, K: int, init: str, rng: np.random.Generator) -> Matrix:
     """Return K distributions over words with no zeros, from clusters ("svd") or "random"."""
     check_choice("init", init, ["svd", "random"])
+    sample = X[:: sample_stride(X.shape[0])] if X.shape[0] > MOST_DOCUMENTS else X
+    X = sample if sample.nnz else X
     # Noise lets topics that would otherwise be equal part ways.
     beta = normalize_rows(rng.uniform(0.5, 1.5, (X.shape[1], K)).T * (X.sum(axis=0) + 0.01))
     if init == "random":
@@ -38,8 +45,8 @@ def first_topics(X: Counts, K: int, init: str, rng: np.random.Generator) -> Matr
 def cluster_documents(X: Counts, K: int, rng: np.random.Generator) -> Vector:
     """Label each document by k-means on its direction in a K-dimensional LSI space."""
     weighted = tfidf(with_values(X, np.sqrt(X.data)))
-    (Y, B), _ = after(affordable(X, K, 3, 12), power_steps(weighted, K, 6, rng))
-    points = Y @ np.linalg.eigh(B @ B.T).eigenvectors[:, -K:]
+    (Y, _), _ = after(affordable(X, K, 2, 12), power_steps(weighted, K, 6, rng))
+    points = np.ascontiguousarray(Y[:, :K])
 
     nonempty = np.flatnonzero(np.diff(X.indptr))
     sample = points[rng.permutation(nonempty)[: max(2000, 10 * K)]]
@@ -66,8 +73,3 @@ def corners(points: Matrix, K: int) -> Matrix:
 def affordable(X: Counts, K: int, least: int, most: int) -> int:
     """Return how many passes over X to insist on: a small corpus can afford to be thorough."""
     return int(np.clip(most * 500_000 // (X.nnz * K), least, most))
-
-
-def after(n: int, steps: Steps[State]) -> tuple[State, float]:
-    """Return what an algorithm yields after exactly n iterations."""
-    return next(islice(steps, n - 1, None))

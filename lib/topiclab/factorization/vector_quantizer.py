@@ -6,9 +6,31 @@ import numpy as np
 
 from topiclab.core.arrays import Counts, Matrix, Seed, Vector, dense, squared_lengths
 from topiclab.core.base import Factorization
-from topiclab.core.fitting import IterativeModel
+from topiclab.core.fitting import IterativeModel, after
 from topiclab.core.validation import check_at_most
-from topiclab.factorization.kmeans import kmeans_plus_plus, lloyd_steps, nearest
+from topiclab.factorization.kmeans import (
+    cluster_means,
+    fill_empty_clusters,
+    kmeans_plus_plus,
+    lloyd_steps,
+    nearest,
+)
+from topiclab.factorization.randomized_svd import power_steps
+
+
+def first_prototypes(X: Counts | Matrix, K: int, rng: np.random.Generator) -> Matrix:
+    """Start by k-means++. With many columns, do so in a sketch of X, and cluster a sample there.
+
+    Two sparse documents share so few words that all distances between them look alike. Along
+    the leading singular vectors they do not, and each distance costs less.
+    """
+    if min(X.shape) < 5 * K + 20:
+        return kmeans_plus_plus(X, K, rng)
+    (Y, energies), _ = after(2, power_steps(X, K, 2, rng))
+    points = Y * np.sqrt(energies)
+    sample = points[rng.permutation(len(points))[: max(4000, 20 * K)]]
+    centres, _ = after(6, lloyd_steps(sample, kmeans_plus_plus(sample, K, rng)))
+    return cluster_means(X, fill_empty_clusters(*nearest(points, centres), K), K)
 
 
 def use_every_prototype(X: Counts | Matrix, H: Matrix) -> tuple[Matrix, Vector, Vector]:
@@ -57,7 +79,7 @@ class VectorQuantizer(Factorization, IterativeModel):
 
     def _fit(self, X: Counts) -> None:
         check_at_most(self.n_components, X.shape, "rows")
-        H = kmeans_plus_plus(X, self.n_components, np.random.default_rng(self.random_state))
+        H = first_prototypes(X, self.n_components, np.random.default_rng(self.random_state))
         H = self._iterate(lloyd_steps(X, H))
         self.components_, self.labels_, errors = use_every_prototype(X, H)
         self.inertia_ = float(errors.sum())

@@ -50,7 +50,7 @@ class CX(ColumnSelection):
             raise ValueError(f"rank={rank} is more than the shorter side of X, {min(X.shape)}.")
         rng = np.random.default_rng(self.random_state)
         svd = LSI(rank, random_state=rng).fit(X)
-        real = svd.singular_values_ > 1e-7 * svd.singular_values_[0]  # the rest point anywhere
+        real = svd.singular_values_ > 1e-6 * svd.singular_values_[0]  # the rest point anywhere
         self.leverage_ = leverage_scores(svd.components_[real])
         # Ranking score / Exponential(1) is the same as drawing without replacement.
         luck = rng.exponential(size=X.shape[1]) if self.sample else 1

@@ -8,17 +8,16 @@ Farahat, Ghodsi and Kamel (2011), "An efficient greedy method for unsupervised f
 """
 
 import numpy as np
-from scipy import sparse
 from sklearn.utils import gen_batches
 
-from topiclab.core.arrays import Counts, Matrix, Vector, largest, squared_lengths
+from topiclab.core.arrays import Counts, Matrix, Vector, largest, squared_lengths, transposed
 from topiclab.reduction.column_selection import ColumnSelection
 
 
 def greedy_columns(X: Counts | Matrix, K: int) -> tuple[Vector, Vector]:
     """Return K columns in the order chosen, and how much each lowered the squared error."""
     V = X.shape[1]
-    Xt = X.T.tocsr() if sparse.issparse(X) else X.T
+    Xt = transposed(X)
     f = np.concatenate([squared_lengths(Xt[words] @ X) for words in gen_batches(V, 512)])
     g = squared_lengths(Xt)
     explained = 1e-9 * g  # below this, what is left of a column is rounding

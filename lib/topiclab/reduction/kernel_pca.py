@@ -6,24 +6,26 @@ Schölkopf, Smola and Müller (1998).
 import numpy as np
 import psutil
 from scipy.linalg import eigh
-from scipy.sparse.linalg import eigsh
+from scipy.linalg.blas import dsymv
+from scipy.sparse.linalg import LinearOperator, eigsh
 from sklearn.utils import gen_batches
 
 from topiclab.core.arrays import Counts, Matrix, Vector, dense, squared_lengths, unit_rows
 from topiclab.core.base import Model
+from topiclab.core.kernels import matmul
 from topiclab.core.validation import check_at_most, check_choice, check_integer, check_number
 from topiclab.factorization.randomized_svd import signs_of_largest
 
-BLOCK = 256  # rows of the Gram matrix that are worked on at a time
+BLOCK = 128  # rows of the Gram matrix that are worked on at a time
 
 
 def kernel_values(
     A: Counts | Matrix, B: Counts | Matrix, kernel: str, gamma: float, degree: int
 ) -> Matrix:
-    """Return the kernel between each row of A and each row of B."""
+    """Return the kernel between each of the few rows of A and each row of B."""
     if kernel == "cosine":
         A, B = unit_rows(A), unit_rows(B)
-    dots = dense(B @ A.T).T
+    dots = matmul(B, dense(A).T).T
     if kernel == "rbf":
         return np.exp(gamma * (2 * dots - squared_lengths(A)[:, None] - squared_lengths(B)))
     return (1 + gamma * dots) ** degree if kernel == "polynomial" else dots
@@ -42,7 +44,10 @@ def leading_eigenvectors(G: Matrix, K: int) -> tuple[Vector, Matrix]:
     if max(500, 10 * K) >= D or not G.any():
         values, vectors = eigh(G, subset_by_index=(D - K, D - 1))
     else:
-        values, vectors = eigsh(G, K, which="LA", tol=1e-10, v0=np.random.default_rng(0).random(D))
+        half = LinearOperator(
+            G.shape, lambda v: dsymv(1, G.T, v), dtype=float
+        )  # reads one triangle
+        values, vectors = eigsh(half, K, which="LA", tol=1e-7, v0=np.cos(np.arange(D)))
     return values[::-1], (vectors * signs_of_largest(vectors.T))[:, ::-1]
 
 
@@ -91,19 +96,22 @@ class KernelPCA(Model):
         self.training_rows_ = X.copy()
 
         G = np.empty((D, D))
-        for block in gen_batches(D, BLOCK):
-            G[block] = self._kernel(X[block])
+        for block in gen_batches(D, BLOCK):  # G is symmetric, so half of it is enough
+            G[block, : block.stop] = self._kernel(X[block], X[: block.stop])
+            G[: block.start, block] = G[block, : block.start].T
         self.gram_means_ = G.mean(axis=0)
         values, vectors = leading_eigenvectors(centre_gram(G, self.gram_means_), self.n_components)
         self.eigenvalues_ = np.where(values > 1e-12 * abs(values[0]), values, 0)
         self.coefficients_ = vectors / np.sqrt(np.where(self.eigenvalues_ > 0, values, np.inf))
 
     def _transform(self, X: Counts) -> Matrix:
-        blocks = (self._kernel(X[block]) for block in gen_batches(X.shape[0], BLOCK))
+        blocks = (
+            self._kernel(X[block], self.training_rows_) for block in gen_batches(X.shape[0], BLOCK)
+        )
         return np.vstack([centre_gram(G, self.gram_means_) @ self.coefficients_ for G in blocks])
 
-    def _kernel(self, X: Counts) -> Matrix:
-        return kernel_values(X, self.training_rows_, self.kernel, self.gamma_, self.degree)
+    def _kernel(self, A: Counts, B: Counts) -> Matrix:
+        return kernel_values(A, B, self.kernel, self.gamma_, self.degree)
 
     @property
     def _n_features_out(self) -> int:
