@@ -1,0 +1,70 @@
+"""Run races, and keep each one's latest result in results.json.
+
+Usage: python -m benchmarks.run [--work NAME ...] [--corpus NAME ...] [--k K ...]
+"""
+
+import argparse
+import json
+import logging
+import warnings
+from collections.abc import Callable
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+import topiclab as tl
+from benchmarks import corpora, direct, factorizations, lda
+from benchmarks.race import Contest, race
+
+RESULTS = Path(__file__).parent / "results.json"
+WORK: dict[str, Callable[[tl.Corpus, int], Contest]] = {
+    "lda": lda.default,
+    "variational": lda.variational,
+    "online": lda.online,
+    "gibbs": lda.gibbs,
+    "plsa": factorizations.plsa,
+    "kl-nmf": factorizations.kl_nmf,
+    "nmf": factorizations.nmf,
+    "vq": factorizations.vq,
+    "lsi": factorizations.lsi,
+    "pca": factorizations.pca,
+    "counts": direct.counts,
+    "projection": direct.projection,
+    "coherence": direct.coherence,
+    "kernel-pca": direct.kernel_pca,
+    "fairness": lda.fairness,
+}
+
+
+def read_results() -> dict[str, Any]:
+    return json.loads(RESULTS.read_text()) if RESULTS.exists() else {}
+
+
+def run(work: str, corpus: str, K: int) -> None:
+    if work == "counts" and (K != 50 or corpora.load(corpus).texts is None):
+        return
+    result = race(WORK[work](corpora.load(corpus), K))
+    results = read_results() | {f"{work} {corpus} {K}": result}
+    rounded = json.loads(json.dumps(results), parse_float=lambda x: float(f"{float(x):.6g}"))
+    lines = [f"{json.dumps(name)}: {json.dumps(rounded[name])}" for name in sorted(rounded)]
+    RESULTS.write_text("{\n" + ",\n".join(lines) + "\n}\n")
+    times = {name: (r["iterations"], r["seconds"]) for name, r in result["runners"].items()}
+    print(work, corpus, K, times, flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--work", nargs="+", choices=WORK, default=list(WORK))
+    parser.add_argument(
+        "--corpus", nargs="+", choices=corpora.LOADERS, default=list(corpora.LOADERS)
+    )
+    parser.add_argument("--k", nargs="+", type=int, default=[10, 50, 200])
+    chosen = parser.parse_args()
+    warnings.simplefilter("ignore")  # a peer that is stopped early says so every time
+    logging.disable(logging.WARNING)
+    for corpus, K, work in product(chosen.corpus, chosen.k, chosen.work):
+        run(work, corpus, K)
+
+
+if __name__ == "__main__":
+    main()
