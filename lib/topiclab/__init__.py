@@ -7,6 +7,12 @@ from topiclab import datasets
 from topiclab.core.splits import split_tokens
 from topiclab.evaluation import retrieval
 from topiclab.evaluation.coherence import coherence, diversity
+from topiclab.evaluation.interpretation import (
+    document_topics,
+    prevalence,
+    relevant_words,
+    typical_documents,
+)
 from topiclab.evaluation.matching import match_topics
 from topiclab.evaluation.perplexity import left_to_right_perplexity, perplexity, token_perplexity
 from topiclab.evaluation.stability import stability
@@ -52,12 +58,15 @@ __all__ = [
     "coherence",
     "datasets",
     "diversity",
+    "document_topics",
     "inverse_document_frequency",
     "jl_dimension",
     "left_to_right_perplexity",
     "match_topics",
     "perplexity",
     "plots",
+    "prevalence",
+    "relevant_words",
     "retrieval",
     "scoreboard",
     "search",
@@ -67,6 +76,7 @@ __all__ = [
     "tfidf",
     "token_perplexity",
     "tokenize",
+    "typical_documents",
     "volumes",
 ]
 

@@ -65,6 +65,6 @@ def sweep(
 def best_k(table: pd.DataFrame, tolerance: float = 0.01) -> int:
     """Return the smallest K of a sweep whose perplexity is within 1% of the lowest."""
     scores = table["perplexity"]
-    if scores.isna().all():
+    if not np.isfinite(scores).any():
         raise ValueError("This model has no perplexity. Choose K by its coherence instead.")
     return int(scores.index[scores <= (1 + tolerance) * scores.min()].min())

@@ -66,7 +66,10 @@ class Model(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         """
         check_is_fitted(self, "vocabulary_")
         check_integer("n", n)
-        columns = largest(self.components_, n)
+        return self.word_table(largest(self.components_, n))
+
+    def word_table(self, columns: Matrix) -> pd.DataFrame:
+        """Return a K x n array of column numbers as a table of words."""
         table = pd.DataFrame(columns if self.vocabulary_ is None else self.vocabulary_[columns])
         return table.set_axis(self.topic_index).rename_axis(columns="rank")
 

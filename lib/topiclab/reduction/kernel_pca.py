@@ -10,7 +10,15 @@ from scipy.linalg.blas import dsymv
 from scipy.sparse.linalg import LinearOperator, eigsh
 from sklearn.utils import gen_batches
 
-from topiclab.core.arrays import Counts, Matrix, Vector, dense, squared_lengths, unit_rows
+from topiclab.core.arrays import (
+    Counts,
+    Matrix,
+    Vector,
+    dense,
+    squared_lengths,
+    transposed,
+    unit_rows,
+)
 from topiclab.core.base import Model
 from topiclab.core.kernels import matmul
 from topiclab.core.validation import check_at_most, check_choice, check_integer, check_number
@@ -25,7 +33,7 @@ def kernel_values(
     """Return the kernel between each of the few rows of A and each row of B."""
     if kernel == "cosine":
         A, B = unit_rows(A), unit_rows(B)
-    dots = matmul(B, dense(A).T).T
+    dots = matmul(B, dense(transposed(A))).T
     if kernel == "rbf":
         return np.exp(gamma * (2 * dots - squared_lengths(A)[:, None] - squared_lengths(B)))
     return (1 + gamma * dots) ** degree if kernel == "polynomial" else dots

@@ -9,9 +9,9 @@ from sklearn.model_selection import train_test_split
 
 from topiclab.core.arrays import Counts, Vector
 from topiclab.core.validation import align_columns, check_integer, tidy_sparse
-from topiclab.text.counting import Tokenizer, count_words
+from topiclab.text.counting import count_words
 from topiclab.text.stop_words import ENGLISH
-from topiclab.text.tokenizer import tokenize
+from topiclab.text.tokenizer import Span, Tokenizer, token_spans, tokenize
 
 
 class Corpus:
@@ -101,6 +101,16 @@ class Corpus:
         if len(found) == 0:
             raise KeyError(f"{word!r} is not in the vocabulary.")
         return int(found[0])
+
+    def spans(self, d: int) -> list[Span]:
+        """Return (word, start, end) for each token of document d's text."""
+        return token_spans(self.texts[d], self.tokenizer) if self.texts else []
+
+    def describe_rows(self, table: pd.DataFrame) -> pd.DataFrame:
+        """Add the text and metadata to a table that is indexed by document."""
+        if self.texts is not None:
+            table = table.assign(text=[self.texts[d] for d in table.index])
+        return table.join(self.metadata, rsuffix="_metadata").rename_axis("document")
 
     def to_frame(self) -> pd.DataFrame:
         """Return the counts as a dense table, for looking at a small corpus."""

@@ -1,18 +1,17 @@
 """Count the words of many texts at once."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Hashable, Iterable
 from itertools import count
-from typing import TypeAlias, TypeVar
+from typing import TypeVar
 
 import numpy as np
 import regex
 from scipy import sparse
 
 from topiclab.core.arrays import Counts, Vector
-from topiclab.text.tokenizer import tokenize
+from topiclab.text.tokenizer import Tokenizer, tokenize
 
-Tokenizer: TypeAlias = Callable[[str], list[str]]
 Item = TypeVar("Item", bound=Hashable)
 
 # Lower-cases ASCII letters, and blanks the ASCII characters that no word can hold.

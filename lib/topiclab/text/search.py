@@ -22,7 +22,4 @@ def search(corpus: Corpus, query: str, n: int = 10) -> pd.DataFrame:
     best = largest(cosine, n)
     best = best[cosine[best] > 0]
 
-    hits = pd.DataFrame({"cosine": cosine[best]}, index=best)
-    if corpus.texts is not None:
-        hits["text"] = [corpus.texts[d] for d in best]
-    return hits.join(corpus.metadata, rsuffix="_metadata").rename_axis("document")
+    return corpus.describe_rows(pd.DataFrame({"cosine": cosine[best]}, index=best))

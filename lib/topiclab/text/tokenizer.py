@@ -1,8 +1,13 @@
 """Cut text in any script into lower-case words."""
 
 import unicodedata
+from collections.abc import Callable
+from typing import TypeAlias
 
 import regex
+
+Tokenizer: TypeAlias = Callable[[str], list[str]]
+Span: TypeAlias = tuple[str, int, int]  # a word, and where it starts and ends in a text
 
 _IDEOGRAPH = r"[\p{Han}\p{Hiragana}\p{Katakana}ー]"
 _LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}\u00ad\u200c\u200d]--{_IDEOGRAPH}]"
@@ -25,11 +30,24 @@ def tokenize(text: str) -> list[str]:
     return [word for written in _WORD.findall(text) for word in _words_of(written)]
 
 
-def token_spans(text: str) -> list[tuple[str, int, int]]:
-    """Return (word, start, end) for each word of `tokenize`, to find it in the text again."""
-    return [
-        (word, m.start(), m.end()) for m in _WORD.finditer(text) for word in _words_of(m.group())
-    ]
+def token_spans(text: str, tokenizer: Tokenizer = tokenize) -> list[Span]:
+    """Find each of a tokenizer's words in the text again, as far as that can be done."""
+    if hasattr(tokenizer, "spans"):
+        return tokenizer.spans(text)
+    if tokenizer is tokenize:
+        return [span for match in _WORD.finditer(text) for span in _spans_of(match)]
+    spans, done = [], 0
+    for word in tokenizer(text):
+        if match := regex.compile(regex.escape(word), regex.I).search(text, done):
+            spans.append((word, match.start(), done := match.end()))
+    return spans
+
+
+def _spans_of(match: regex.Match) -> list[Span]:
+    words, (start, end) = _words_of(match.group()), match.span()
+    if len(words) == 1:
+        return [(words[0], start, end)]
+    return [(pair, start + i, start + i + 2) for i, pair in enumerate(words)]
 
 
 def _words_of(written: str) -> list[str]:

@@ -8,6 +8,8 @@ each step raises the probability of the counts n, whose rows are the separate dr
 For a whole number n, psi(n + a) - psi(a) = 1/a + 1/(a + 1) + ... + 1/(a + n - 1).
 """
 
+from typing import Any
+
 import numpy as np
 from scipy.special import digamma
 
@@ -24,7 +26,7 @@ def learn_asymmetric(n: Matrix, a: Vector, n_steps: int = 5) -> Vector:
     for _ in range(n_steps):
         rise = (tails / (a[:, None] + np.arange(_TERMS))).sum(axis=1)
         rise += np.bincount(column, _rise(large, a[column] + _TERMS), len(a))
-        a = np.clip(a * rise / _rise(totals, a.sum()).sum(), SMALLEST_PRIOR, LARGEST_PRIOR)
+        a = _rescaled(a, rise, _rise(totals, a.sum()).sum())
     return a
 
 
@@ -34,10 +36,12 @@ def learn_symmetric(n: Matrix, a: float, n_steps: int = 5) -> float:
     totals, V = n.sum(axis=1, dtype=np.float64), n.shape[1]
     for _ in range(n_steps):
         rise = (tails / (a + np.arange(_TERMS))).sum() + _rise(large, a + _TERMS).sum()
-        a = float(
-            np.clip(a * rise / (V * _rise(totals, V * a).sum()), SMALLEST_PRIOR, LARGEST_PRIOR)
-        )
+        a = float(_rescaled(a, rise, V * _rise(totals, V * a).sum()))
     return a
+
+
+def _rescaled(a: Any, rise: Any, total_rise: float) -> Any:
+    return np.clip(a * rise / total_rise, SMALLEST_PRIOR, LARGEST_PRIOR) if total_rise > 1e-9 else a
 
 
 def _rise(n: Vector, a: Vector | float) -> Vector:

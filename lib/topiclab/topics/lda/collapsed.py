@@ -47,7 +47,10 @@ def left_out_score(log_evidence: float, lengths: Vector, alpha: Vector) -> float
 def learn_priors(priors: Priors, n_dk: Matrix, n_wk: Matrix) -> Priors:
     """Move the priors that are not fixed towards those that best explain the counts."""
     if priors.learn_alpha:
-        priors = priors._replace(alpha=learn_asymmetric(n_dk, priors.alpha))
+        # A fraction of a token is mostly doubt. Taken at face value, it makes documents look more
+        # mixed than they are: on real text, alpha came out three times what Gibbs sampling finds.
+        sharpened = n_dk * np.minimum(n_dk, 1) ** 2
+        priors = priors._replace(alpha=learn_asymmetric(sharpened, priors.alpha))
     if priors.learn_eta:
         priors = priors._replace(eta=learn_symmetric(n_wk.T, priors.eta))
     return priors

@@ -1,0 +1,1 @@
+"""The exercises' checks, grading, and handing out the course."""

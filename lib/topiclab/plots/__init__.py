@@ -1,0 +1,14 @@
+"""The course's figures. Each function draws with Matplotlib, and `show` displays the result."""
+
+from topiclab.plots.charts import bars, curves, heatmap, histograms, images, scatter
+from topiclab.plots.documents import document
+from topiclab.plots.graphical_models import plates, unrolled
+from topiclab.plots.style import colour, panels, show, use_style
+from topiclab.plots.topic_plots import proportions, sweep, topics, trends
+from topiclab.plots.triangles import density, simplex, to_plane
+
+__all__ = [
+    "bars", "colour", "curves", "density", "document", "heatmap", "histograms", "images", "panels",
+    "plates", "proportions", "scatter", "show", "simplex", "sweep", "to_plane", "topics", "trends",
+    "unrolled", "use_style",
+]  # fmt: skip

@@ -1,0 +1,60 @@
+"""For every problem: the solution passes, a blank does not, and wrong answers are diagnosed."""
+
+import tomllib
+from pathlib import Path
+
+import nbformat
+import pytest
+
+from topiclab.course.checker import assess, course_problems
+
+ROOT = Path(__file__).parents[2]
+PROBLEMS = [
+    pytest.param(number, problem, id=f"ex{number}-{problem.name}")
+    for number, problems in course_problems().items()
+    for problem in problems
+]
+
+
+def function_from(folder, number, name, old="", new=""):
+    """Run the notebook's imports and the problem's cell, with `old` replaced by `new`."""
+    (path,) = (ROOT / folder).glob(f"{number}_*.ipynb")
+    cells = [cell.source for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
+    (source,) = (cell for cell in cells if f"def {name}(" in cell)
+    head, marker, body = source.rpartition("# BEGIN SOLUTION")
+    assert old in body
+    namespace = {"__name__": "__main__"}
+    exec(cells[0] + "\n" + head + marker + body.replace(old, new, 1), namespace)
+    return namespace[name]
+
+
+@pytest.mark.parametrize(("number", "problem"), PROBLEMS)
+def test_the_solution_passes(number, problem):
+    function = function_from("solutions", number, problem.name)
+    for seed in range(3):
+        verdict = assess(function, problem, seed)
+        assert verdict, str(verdict)
+
+
+@pytest.mark.parametrize(("number", "problem"), PROBLEMS)
+def test_a_blank_is_not_attempted(number, problem):
+    assert (
+        assess(function_from("exercises", number, problem.name), problem, 0).status
+        == "not attempted"
+    )
+
+
+@pytest.mark.parametrize(("number", "problem"), PROBLEMS)
+def test_wrong_answers_are_diagnosed(number, problem):
+    (path,) = (Path(__file__).parent / "wrong_answers").glob(f"{number}_*.toml")
+    slips = tomllib.loads(path.read_text(encoding="utf-8"))[problem.name]
+    assert len(slips) >= 2
+    for old, new, advice in slips:
+        verdict = assess(function_from("solutions", number, problem.name, old, new), problem, 0)
+        assert verdict.status == "failed", (old, new)
+        assert advice in verdict.advice, str(verdict)
+
+
+def test_no_two_problems_share_a_name():
+    names = [problem.name for problems in course_problems().values() for problem in problems]
+    assert len(names) == len(set(names))
