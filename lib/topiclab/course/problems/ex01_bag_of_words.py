@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from topiclab.core.arrays import Counts, Matrix, Vector, unit_rows
+from topiclab.core.arrays import Counts, Matrix, Vector, dense, unit_rows
 from topiclab.course.problem import Generator, Problem
 from topiclab.course.problems import draw
 from topiclab.text.corpus import Corpus
@@ -21,14 +21,14 @@ def _vocabulary(p: Vector, N: int) -> float:
 
 def _similar(X: Counts, d: int, unit: bool = True, itself: float = 0.0) -> Vector:
     rows = tfidf(X) if unit else X * inverse_document_frequency(X)
-    scores = rows @ rows.tocsr()[[d]].toarray()[0]
+    scores = rows @ dense(rows.tocsr()[[d]])[0]
     scores[d] *= itself
     return scores
 
 
 def _plain_cosines(X: Counts, d: int) -> Vector:
     rows = unit_rows(X)
-    return (rows @ rows[[d]].toarray()[0]) * (np.arange(X.shape[0]) != d)
+    return (rows @ dense(rows[[d]])[0]) * (np.arange(X.shape[0]) != d)
 
 
 def _ranking(rng: Generator, n: int) -> tuple:
@@ -74,7 +74,7 @@ PROBLEMS = [
     ),
     Problem(
         "similar_documents",
-        lambda rng, n: (draw.sparse_counts(rng, n + 1), 1),
+        lambda rng, n: (draw.sparse_counts(rng, n + 1), int(rng.integers(n + 2))),
         lambda X, d: _similar(X, d),
         {
             "Document d's own score should be set to 0.": partial(_similar, itself=1),
