@@ -28,7 +28,10 @@ from topiclab.reduction.greedy import GreedySelection
 from topiclab.reduction.kernel_pca import KernelPCA
 from topiclab.reduction.random_projection import RandomProjection, jl_dimension
 from topiclab.selection import best_k, scoreboard, sweep
+from topiclab.storage import load, save
 from topiclab.text.corpus import Corpus
+from topiclab.text.readers.read import read_corpus
+from topiclab.text.readers.stream import CorpusStream
 from topiclab.text.search import search
 from topiclab.text.tokenizer import tokenize
 from topiclab.text.weighting import inverse_document_frequency, tfidf
@@ -46,6 +49,7 @@ __all__ = [
     "PLSA",
     "CoClustering",
     "Corpus",
+    "CorpusStream",
     "ExponentialFamilyPCA",
     "GreedySelection",
     "KernelPCA",
@@ -62,12 +66,15 @@ __all__ = [
     "inverse_document_frequency",
     "jl_dimension",
     "left_to_right_perplexity",
+    "load",
     "match_topics",
     "perplexity",
     "plots",
     "prevalence",
+    "read_corpus",
     "relevant_words",
     "retrieval",
+    "save",
     "scoreboard",
     "search",
     "split_tokens",

@@ -8,10 +8,11 @@ import pandas as pd
 from sklearn.model_selection import train_test_split
 
 from topiclab.core.arrays import Counts, Vector
-from topiclab.core.validation import align_columns, check_integer, tidy_sparse
-from topiclab.text.counting import count_words
-from topiclab.text.stop_words import ENGLISH
-from topiclab.text.tokenizer import Span, Tokenizer, token_spans, tokenize
+from topiclab.core.validation import align_columns, tidy_sparse
+from topiclab.text.counting import choose_words, count_words
+from topiclab.text.lexicon import Lexicon
+from topiclab.text.passages import cut_into_passages
+from topiclab.text.tokenizer import Span, Tokenizer, tokenize
 
 
 class Corpus:
@@ -22,6 +23,9 @@ class Corpus:
         vocabulary: The word of each column.
         texts: The text of each row, or None if only counts were given.
         metadata: A table with one row per document.
+        lexicon: How its texts were turned into words, including their `language`.
+        source: For each row, the number of the original text that it is, or is a passage of.
+        skipped: The files that `read_corpus` could not use, each with the reason.
         unknown_tokens: For each document, how many tokens `encode` found outside the vocabulary.
     """
 
@@ -32,24 +36,24 @@ class Corpus:
         texts: Sequence[str] | None = None,
         metadata: Any = None,
         *,
-        tokenizer: Tokenizer = tokenize,
-        stop_words: Collection[str] = (),
+        lexicon: Lexicon | None = None,
+        source: Vector | None = None,
         unknown_tokens: Vector | None = None,
     ) -> None:
         self.counts: Counts = tidy_sparse(counts)
         self.vocabulary = np.array(vocabulary, dtype=object)
         self.texts = None if texts is None else list(texts)
         D, V = self.counts.shape
-        table = pd.DataFrame(index=range(D)) if metadata is None else pd.DataFrame(metadata)
-        self.metadata = table.reset_index(drop=True)
-        self.tokenizer, self.stop_words = tokenizer, frozenset(stop_words)
+        self.metadata = _as_table(metadata, D)
+        self.lexicon = lexicon or Lexicon()
+        self.source = np.arange(D) if source is None else source
+        self.skipped: dict[str, str] = {}
         self.unknown_tokens = np.zeros(D, int) if unknown_tokens is None else unknown_tokens
 
         if self.vocabulary.shape != (V,) or len(set(self.vocabulary)) != V:
             raise ValueError(f"counts has {V} columns, so vocabulary needs {V} distinct words.")
-        for name, rows in {"texts": self.texts, "metadata": self.metadata}.items():
-            if rows is not None and len(rows) != D:
-                raise ValueError(f"There are {D} documents, but {name} has {len(rows)} rows.")
+        if self.texts is not None and len(self.texts) != D:
+            raise ValueError(f"There are {D} documents, but {len(self.texts)} texts.")
 
     @classmethod
     def from_texts(
@@ -57,7 +61,12 @@ class Corpus:
         texts: Iterable[str],
         metadata: Any = None,
         *,
-        stop_words: str | Collection[str] | None = "english",
+        language: str | None = None,
+        stop_words: str | Collection[str] | None = "auto",
+        extra_stop_words: Collection[str] = (),
+        stem: bool = False,
+        phrases: bool = False,
+        passage_words: int | None = None,
         min_df: int | None = None,
         max_df: float = 1.0,
         tokenizer: Tokenizer = tokenize,
@@ -67,27 +76,40 @@ class Corpus:
         Args:
             texts: One string per document. A missing value is an empty document.
             metadata: Anything that `pandas.DataFrame` accepts, with one row per text.
-            stop_words: "english", your own words, or None to keep every word.
+            language: Such as "french". By default it is guessed from the commonest words.
+            stop_words: "auto" for the language's list (English if the language is unknown), the
+                name of a language, your own words, or None to keep every word.
+            extra_stop_words: More words to drop.
+            stem: Count all the forms of a word together, under the commonest form.
+            phrases: Count pairs such as "united states" as one word.
+            passage_words: Cut each text of over twice this many words into passages of about
+                this many. Each passage is a row, and `source` says which text it came from.
             min_df: Keep the words that occur in at least this many documents. By default 1
                 below 200 documents, rising to 5 from 800.
             max_df: Drop the words that occur in more than this share of the documents.
             tokenizer: A function from a text to its list of words.
         """
         texts = _as_texts(texts)
-        stop_words = _as_stop_words(stop_words, tokenizer)
+        metadata = _as_table(metadata, len(texts))
+        texts, source = cut_into_passages(texts, passage_words)
         X, words = count_words(texts, tokenizer)
-        keep = _choose_words(X, words, stop_words, min_df, max_df)
+        lexicon = Lexicon.suited_to(X, words, tokenizer, language, stop_words, extra_stop_words)
+        lexicon = lexicon.with_stems(X, words) if stem else lexicon
+        lexicon = lexicon.with_phrases(texts) if phrases else lexicon
+        X, words = lexicon.count(texts) if phrases else lexicon.merge(X, words)
+        df = np.bincount(X.indices, minlength=len(words))
+        keep = choose_words(df, len(texts), words, lexicon.stop_words, min_df, max_df)
         return cls(
-            X[:, keep], words[keep], texts, metadata, tokenizer=tokenizer, stop_words=stop_words
+            X[:, keep], words[keep], texts, metadata.iloc[source], lexicon=lexicon, source=source
         )
 
     def encode(self, texts: Iterable[str], metadata: Any = None) -> Self:
         """Count new texts with this corpus's tokenizer and words, in this corpus's columns."""
         texts = _as_texts(texts)
-        X, words = count_words(texts, self.tokenizer)
+        X, words = self.lexicon.count(texts)
         counts = align_columns(X, words, self.vocabulary)
-        unknown = ~pd.Index(words).isin(self.stop_words.union(self.vocabulary))
-        return self._with_rows(counts, texts, metadata, X @ unknown.astype(int))
+        unknown = ~pd.Index(words).isin(self.lexicon.stop_words.union(self.vocabulary))
+        return self._with_rows(counts, texts, metadata, X @ unknown.astype(int), None)
 
     def split(self, test_size: float = 0.1, random_state: int | None = 0) -> tuple[Self, Self]:
         """Deal the documents at random into (train, test). Both keep the whole vocabulary."""
@@ -104,7 +126,7 @@ class Corpus:
 
     def spans(self, d: int) -> list[Span]:
         """Return (word, start, end) for each token of document d's text."""
-        return token_spans(self.texts[d], self.tokenizer) if self.texts else []
+        return self.lexicon.spans(self.texts[d]) if self.texts else []
 
     def describe_rows(self, table: pd.DataFrame) -> pd.DataFrame:
         """Add the text and metadata to a table that is indexed by document."""
@@ -141,7 +163,11 @@ class Corpus:
         rows = np.atleast_1d(np.arange(len(self))[rows])
         texts = None if self.texts is None else [self.texts[d] for d in rows]
         return self._with_rows(
-            self.counts[rows], texts, self.metadata.iloc[rows], self.unknown_tokens[rows]
+            self.counts[rows],
+            texts,
+            self.metadata.iloc[rows],
+            self.unknown_tokens[rows],
+            self.source[rows],
         )
 
     def __repr__(self) -> str:
@@ -150,17 +176,29 @@ class Corpus:
         return f"Corpus({D:,} documents, {V:,} words, {self.counts.sum():,.0f} tokens{empty})"
 
     def _with_rows(
-        self, counts: Counts, texts: list[str] | None, metadata: Any, unknown_tokens: Vector
+        self,
+        counts: Counts,
+        texts: list[str] | None,
+        metadata: Any,
+        unknown_tokens: Vector,
+        source: Vector | None,
     ) -> Self:
         return type(self)(
             counts,
             self.vocabulary,
             texts,
             metadata,
-            tokenizer=self.tokenizer,
-            stop_words=self.stop_words,
+            lexicon=self.lexicon,
+            source=source,
             unknown_tokens=unknown_tokens,
         )
+
+
+def _as_table(metadata: Any, D: int) -> pd.DataFrame:
+    table = pd.DataFrame(index=range(D)) if metadata is None else pd.DataFrame(metadata)
+    if len(table) != D:
+        raise ValueError(f"There are {D} documents, but metadata has {len(table)} rows.")
+    return table.reset_index(drop=True)
 
 
 def _as_texts(texts: Iterable[str]) -> list[str]:
@@ -176,35 +214,3 @@ def _as_texts(texts: Iterable[str]) -> list[str]:
     if not clean:
         raise ValueError("The list of texts is empty.")
     return clean
-
-
-def _as_stop_words(words: str | Collection[str] | None, tokenizer: Tokenizer) -> frozenset[str]:
-    if isinstance(words, str):
-        if words != "english":
-            raise ValueError(f"stop_words must be 'english', a list or None; got {words!r}.")
-        return ENGLISH
-    # "Congress" and "don’t" must match the tokens that the texts are cut into.
-    listed = [] if words is None else list(words)
-    return frozenset(listed).union(*(t for t in map(tokenizer, listed) if len(t) == 1))
-
-
-def _choose_words(
-    X: Counts, words: Vector, stop_words: frozenset[str], min_df: int | None, max_df: float
-) -> Vector:
-    """Return the columns to keep, in alphabetical order of their words."""
-    if not 0 < max_df <= 1:
-        raise ValueError(f"max_df is a share of the documents, above 0 and up to 1; got {max_df}.")
-    D = X.shape[0]
-    df = np.bincount(X.indices, minlength=len(words))
-    keep = ~pd.Index(words).isin(stop_words)
-    if not keep.any():
-        cause = "only stop words: pass stop_words=None" if len(words) else "no words"
-        raise ValueError(f"The texts hold {cause}.")
-    keep &= df <= max_df * D
-    if min_df is None:
-        min_df = min(1 + D // 200, 5, int(df[keep].max(initial=1)))
-    check_integer("min_df", min_df)
-    (columns,) = np.nonzero(keep & (df >= min_df))
-    if len(columns) == 0:
-        raise ValueError(f"No word is left with min_df={min_df} and max_df={max_df}. Loosen them.")
-    return columns[np.argsort(words[columns])]

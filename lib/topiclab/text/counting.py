@@ -6,10 +6,12 @@ from itertools import count
 from typing import TypeVar
 
 import numpy as np
+import pandas as pd
 import regex
 from scipy import sparse
 
 from topiclab.core.arrays import Counts, Vector
+from topiclab.core.validation import check_integer
 from topiclab.text.tokenizer import Tokenizer, tokenize
 
 Item = TypeVar("Item", bound=Hashable)
@@ -42,6 +44,26 @@ def count_words(texts: Iterable[str], tokenizer: Tokenizer) -> tuple[Counts, Vec
     X = chunk_counts @ chunk_words
     _refuse_unspaced_text(X, words)
     return X, np.array(words, dtype=object)
+
+
+def choose_words(
+    df: Vector, D: int, words: Vector, stop_words: frozenset[str], min_df: int | None, max_df: float
+) -> Vector:
+    """Return the columns to keep, in alphabetical order. Word w is in df_w of D documents."""
+    if not 0 < max_df <= 1:
+        raise ValueError(f"max_df is a share of the documents, above 0 and up to 1; got {max_df}.")
+    keep = ~pd.Index(words, dtype=object).isin(stop_words)
+    if not keep.any():
+        cause = "only stop words: pass stop_words=None" if len(words) else "no words"
+        raise ValueError(f"The texts hold {cause}.")
+    keep &= df <= max_df * D
+    if min_df is None:
+        min_df = min(1 + D // 200, 5, int(df[keep].max(initial=1)))
+    check_integer("min_df", min_df)
+    (columns,) = np.nonzero(keep & (df >= min_df))
+    if len(columns) == 0:
+        raise ValueError(f"No word is left with min_df={min_df} and max_df={max_df}. Loosen them.")
+    return columns[np.argsort(words[columns])]
 
 
 def _tally(rows: Iterable[list[Item]]) -> tuple[Counts, list[Item]]:

@@ -4,6 +4,13 @@ The list is short on purpose, and has function words only. Longer lists drop wor
 `fire`, `system` and `bill`, which are exactly what some corpora are about.
 """
 
+import json
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+OTHER_LISTS = Path(__file__).parent / "stop_words.json"  # Snowball's: see stop_words.LICENSE
+
 _ENGLISH = """
 i me my mine myself we us our ours ourselves you your yours yourself yourselves he him his
 himself she her hers herself it its itself they them their theirs themselves
@@ -24,3 +31,18 @@ b c d e f g h j k l m n o p q r s t u v w x y z
 """
 
 ENGLISH = frozenset(_ENGLISH.split())
+
+
+@cache
+def stop_lists() -> dict[str, frozenset[str]]:
+    """Return the stop words of each language that has a list."""
+    others = json.loads(OTHER_LISTS.read_text(encoding="utf-8"))
+    return {"english": ENGLISH} | {name: frozenset(text.split()) for name, text in others.items()}
+
+
+def guess_language(commonest: Sequence[str]) -> str | None:
+    """Return the language whose stop words make up most of a corpus's 50 commonest words."""
+    top = set(commonest[:50])
+    matches = {language: len(top & words) for language, words in stop_lists().items()}
+    best = max(matches, key=matches.__getitem__)
+    return best if matches[best] >= max(5, len(top) / 4) else None

@@ -32,8 +32,6 @@ def tokenize(text: str) -> list[str]:
 
 def token_spans(text: str, tokenizer: Tokenizer = tokenize) -> list[Span]:
     """Find each of a tokenizer's words in the text again, as far as that can be done."""
-    if hasattr(tokenizer, "spans"):
-        return tokenizer.spans(text)
     if tokenizer is tokenize:
         return [span for match in _WORD.finditer(text) for span in _spans_of(match)]
     spans, done = [], 0

@@ -1,0 +1,1 @@
+"""What the commands hand to people: spreadsheets and web pages."""

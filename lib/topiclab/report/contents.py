@@ -1,0 +1,149 @@
+"""Work out everything that the report shows, as plain data."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from topiclab.core.arrays import Matrix, Vector, largest
+from topiclab.evaluation.coherence import coherence
+from topiclab.evaluation.interpretation import mark_words, mean_by, most_typical, relevance
+from topiclab.plots.style import colour
+from topiclab.text.corpus import Corpus
+from topiclab.topics.lda.model import LDA
+
+# These keep the page under 10 MB for any corpus and up to 500 topics.
+WORDS_SHOWN, WORDS_SEARCHED, DOCUMENTS_SHOWN, CHARACTERS_SHOWN, MOST_GROUPS = (
+    15,
+    20_000,
+    600,
+    1200,
+    25,
+)
+
+
+def describe(model: LDA, corpus: Corpus, theta: Matrix, stability: Vector) -> dict[str, Any]:
+    """Return the topics, the search index and the trends."""
+    beta, lengths = model.components_, corpus.lengths
+    shares, scores = lengths @ theta / lengths.sum(), coherence(model, corpus)
+    closeness = np.sqrt(beta) @ np.sqrt(beta).T
+    places, words = topic_map(closeness), [word[:60] for word in corpus.vocabulary]
+    weights = np.linspace(0, 1, 11)
+    candidates = np.hstack([largest(relevance(beta, shares, w), WORDS_SHOWN) for w in weights])
+    overall = shares @ beta
+    typical = most_typical(theta, lengths, min(5, DOCUMENTS_SHOWN // len(beta)))
+    largest_source = pd.DataFrame(theta * lengths[:, None]).groupby(corpus.source).sum()
+    concentration = (largest_source.max() / largest_source.sum()).to_numpy()
+    topics = [
+        {
+            "colour": colour(k),
+            "share": _short(shares[k]),
+            "coherence": _short(scores[k]),
+            "stability": _short(stability[k]),
+            "flags": flags(k, shares, scores, stability, closeness, concentration),
+            "place": [_short(x) for x in places[k]],
+            "words": [
+                [words[w], _short(beta[k, w]), _short(overall[w])] for w in np.unique(candidates[k])
+            ],
+            "documents": [_excerpt(model, corpus, d, theta[d], k) for d in typical[k]],
+        }
+        for k in range(len(beta))
+    ]
+    common = largest(overall, WORDS_SEARCHED)
+    given_word = (shares[:, None] * beta[:, common] / overall[common]).T
+    index = [
+        [words[w], [[int(k), round(float(p[k]), 2)] for k in best if p[k] >= 0.03]]
+        for w, p, best in zip(common, given_word, largest(given_word, 5), strict=True)
+    ]
+    return {"topics": topics, "index": index, "trends": trends(corpus, theta)}
+
+
+def topic_map(closeness: Matrix) -> Matrix:
+    """Place topics in the plane by PCA of their square roots, which keeps Hellinger distance."""
+    centred = (
+        closeness - closeness.mean(axis=0) - closeness.mean(axis=1)[:, None] + closeness.mean()
+    )
+    values, vectors = np.linalg.eigh(centred)
+    places = (vectors * np.sqrt(values.clip(0)))[:, ::-1][:, :2]
+    places *= np.where(places[0] < 0, -1, 1)
+    return np.pad(places, ((0, 0), (0, 2 - places.shape[1])))
+
+
+def flags(
+    k: int,
+    shares: Vector,
+    scores: Vector,
+    stability: Vector,
+    closeness: Matrix,
+    concentration: Vector,
+) -> list[str]:
+    """Return the reasons to doubt topic k."""
+    others = np.where(np.arange(len(shares)) == k, 0, closeness[k])
+    reasons = {
+        "its top words seldom occur together": scores[k] < 0.05,
+        "other seeds do not find it": stability[k] < 0.4,
+        "it is hardly used": shares[k] < 0.1 / len(shares),
+        "most of it is in one document": concentration[k] > 0.5,
+        f"it is much like topic {others.argmax()}": others.max() > 0.85,
+    }
+    return [reason for reason, holds in reasons.items() if holds]
+
+
+def trends(corpus: Corpus, theta: Matrix) -> list[dict[str, Any]]:
+    """Return each topic's share in the groups of each metadata column that forms any."""
+    found = []
+    for name, column in corpus.metadata.items():
+        groups = _groups(column)
+        if groups is None or (table := mean_by(theta, corpus.lengths, groups)).shape[0] < 2:
+            continue
+        sizes = pd.Series(corpus.source).groupby(groups, observed=True).nunique()[table.index]
+        found.append(
+            {
+                "name": str(name)[:60],
+                "groups": [str(group)[:60] for group in table.index],
+                "sizes": sizes.tolist(),
+                "shares": table.to_numpy().T.round(4).tolist(),
+            }
+        )
+    return found[:12]
+
+
+def _groups(column: pd.Series) -> pd.Series | None:
+    distinct = column.nunique()
+    if distinct < 2:
+        return None
+    if column.dtype.kind == "M":
+        periods = (column.dt.to_period(unit) for unit in "DMQY")
+        return next((p for p in periods if p.nunique() <= MOST_GROUPS), _groups(column.dt.year))
+    if column.dtype.kind in "if" and distinct > MOST_GROUPS:
+        if column.dtype.kind == "i" and distinct == column.count() and column.min() in (0, 1):
+            return None  # row numbers
+        span = float(column.max() - column.min())
+        steps = (m * 10 ** int(np.floor(np.log10(span / MOST_GROUPS))) for m in (1, 2, 5, 10))
+        step = next(step for step in steps if span / step <= MOST_GROUPS)
+        return (column // step * step).round(10)
+    if distinct > MOST_GROUPS:
+        kept = column.isin(column.value_counts().index[:MOST_GROUPS])
+        return column.where(kept) if kept.mean() > 0.5 and distinct < len(column) / 2 else None
+    return column if distinct < column.count() or column.dtype.kind in "if" else None
+
+
+def _excerpt(model: LDA, corpus: Corpus, d: int, theta: Vector, k: int) -> dict[str, Any]:
+    facts = [
+        f"{name}: {value}".removesuffix(" 00:00:00")[:80]
+        for name, value in corpus.metadata.iloc[[d], :5].astype(object).iloc[0].dropna().items()
+    ]
+    pieces, room = [], CHARACTERS_SHOWN
+    for text, topic in mark_words(model, corpus, d, theta) if corpus.texts else []:
+        pieces.append([text[:room] + "…" * (len(text) > room), topic])
+        if (room := room - len(text)) < 0:
+            break
+    return {
+        "about": [f"document {corpus.source[d]}", *facts],
+        "share": _short(theta[k]),
+        "pieces": pieces,
+    }
+
+
+def _short(value: float) -> float:
+    return float(f"{value:.3g}")

@@ -1,0 +1,146 @@
+"""How tokens become the words of a corpus: its language, stop words, stems and phrases."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache, lru_cache
+from itertools import pairwise
+from math import log
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+import regex
+import snowballstemmer
+
+from topiclab.core.arrays import Counts, Vector, one_hot
+from topiclab.core.validation import check_choice
+from topiclab.text.counting import count_words
+from topiclab.text.stop_words import ENGLISH, guess_language, stop_lists
+from topiclab.text.tokenizer import Span, Tokenizer, token_spans, tokenize
+
+# French and Italian join articles to the next word: l'eau, dell'arte.
+_ELISIONS = {
+    "french": regex.compile(r"^(?:[cdjlmnst]|\w*qu)'"),
+    "italian": regex.compile(r"^(?:[cdlmstv]|\w*ll|un|quest)'"),
+}
+FEWEST_USES, LEAST_NPMI = 10, 0.5  # of a pair, to be a phrase
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """The rules that a corpus was counted by, so that new texts can be counted alike.
+
+    `stems` gives the readable word for each stem, and is None if words are not stemmed.
+    """
+
+    tokenizer: Tokenizer = tokenize
+    language: str | None = None
+    stop_words: frozenset[str] = field(default=frozenset(), repr=False)
+    stems: Mapping[str, str] | None = field(default=None, repr=False)
+    phrases: frozenset[str] = field(default=frozenset(), repr=False)
+
+    @classmethod
+    def suited_to(
+        cls,
+        X: Counts,
+        words: Vector,
+        tokenizer: Tokenizer,
+        language: str | None,
+        stop_words: str | Collection[str] | None,
+        extra: Collection[str],
+    ) -> Self:
+        """Settle the language and the stop words, given the counts of the plain tokens."""
+        if isinstance(stop_words, str) and stop_words != "auto":
+            check_choice("stop_words", stop_words, ["auto", *stop_lists()])
+            language, stop_words = language or stop_words, stop_lists()[stop_words]
+        if language is None:
+            language = guess_language(list(words[np.argsort(-X.sum(axis=0), kind="stable")[:50]]))
+        else:
+            check_choice(
+                "language", language, sorted({*stop_lists(), *snowballstemmer.algorithms()})
+            )
+        if isinstance(stop_words, str):
+            stop_words = stop_lists().get(language, ()) if language else ENGLISH
+        if isinstance(extra, str):
+            raise TypeError("extra_stop_words must be a list of words, not one string.")
+        # "Congress" and "don’t" must match the tokens that the texts are cut into.
+        listed = [*(() if stop_words is None else stop_words), *extra]
+        spelled = (tokens for tokens in map(tokenizer, listed) if len(tokens) == 1)
+        return cls(tokenizer, language, frozenset(listed).union(*spelled))
+
+    def with_stems(self, X: Counts, words: Vector) -> Self:
+        """Learn the commonest form of each stem."""
+        language = self.language or "unknown"
+        if language not in snowballstemmer.algorithms():
+            raise ValueError(f"No stemmer is known for this language ({language}). Pass language=.")
+        X, words = self.merge(X, words)
+        by_count = words[np.argsort(X.sum(axis=0), kind="stable")]  # the commonest is written last
+        return replace(
+            self, stems={_stem(language, w): w for w in by_count if w not in self.stop_words}
+        )
+
+    def with_phrases(self, texts: Iterable[str]) -> Self:
+        """Learn the pairs of neighbouring words that occur together far more than by chance."""
+        singles: Counter[str] = Counter()
+        pairs: Counter[tuple[str, str]] = Counter()
+        for text in texts:
+            spans = [span for span in self.spans(text) if span[0] not in self.stop_words]
+            singles.update(word for word, _, _ in spans)
+            pairs.update((a[0], b[0]) for a, b in pairwise(spans) if _adjoin(text, a, b))
+        N = singles.total()
+        found = (
+            f"{a} {b}"
+            for (a, b), n in pairs.items()
+            if n >= FEWEST_USES
+            and a != b
+            and log(n * N / (singles[a] * singles[b])) > LEAST_NPMI * log(N / n)
+        )
+        return replace(self, phrases=frozenset(found))
+
+    def word_for(self, token: str) -> str:
+        """Return the word that a token is counted under."""
+        if "'" in token and self.language in _ELISIONS:
+            token = _ELISIONS[self.language].sub("", token)
+        if self.stems is None or token in self.stop_words:
+            return token
+        return self.stems.get(_stem(self.language, token), token)
+
+    def spans(self, text: str) -> list[Span]:
+        """Return each word of a text, with where it starts and ends."""
+        spans: list[Span] = []
+        for token, start, end in token_spans(text, self.tokenizer):
+            span = self.word_for(token), start, end
+            phrase = f"{spans[-1][0]} {span[0]}" if spans and self.phrases else ""
+            if phrase in self.phrases and _adjoin(text, spans[-1], span):
+                spans[-1] = phrase, spans[-1][1], end
+            else:
+                spans.append(span)
+        return spans
+
+    def count(self, texts: Iterable[str]) -> tuple[Counts, Vector]:
+        """Return the documents x words counts, and the word of each column."""
+        if self.phrases:
+            return count_words(texts, lambda text: [word for word, _, _ in self.spans(text)])
+        return self.merge(*count_words(texts, self.tokenizer))
+
+    def merge(self, X: Counts, tokens: Vector) -> tuple[Counts, Vector]:
+        """Add up the columns of the tokens that are counted under one word."""
+        if self.stems is None and self.language not in _ELISIONS:
+            return X, tokens
+        columns, words = pd.factorize(np.array([self.word_for(t) for t in tokens], dtype=object))
+        return X @ one_hot(columns, len(words)).astype(X.dtype), words
+
+
+def _adjoin(text: str, first: Span, second: Span) -> bool:
+    return text[first[2] : second[1]] in (" ", "-", "\n", "\r\n", "\xa0")
+
+
+@lru_cache(maxsize=500_000)
+def _stem(language: str, word: str) -> str:
+    return _stemmer(language).stemWord(word)
+
+
+@cache
+def _stemmer(language: str) -> Any:
+    return snowballstemmer.stemmer(language)

@@ -1,0 +1,59 @@
+"""`tl.read_corpus`: from a path to a Corpus."""
+
+import warnings
+from pathlib import Path
+from typing import Any
+
+from topiclab.text.corpus import Corpus
+from topiclab.text.readers.columns import typed
+from topiclab.text.readers.counted import is_counted, read_counted
+from topiclab.text.readers.limits import MOST_IN_MEMORY
+from topiclab.text.readers.sources import Source
+
+
+def read_corpus(
+    path: str | Path,
+    text_column: str | None = None,
+    *,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    day_first: bool | None = None,
+    vocabulary: str | Path | None = None,
+    **options: Any,
+) -> Corpus:
+    """Read up to 2 GB of documents. Further options go to `Corpus.from_texts`.
+
+    | Path | A document is | Metadata |
+    |---|---|---|
+    | folder or zip | a text, PDF or .docx file | `file`, and its subfolder as `label` |
+    | .txt | a line | |
+    | CSV, TSV, Excel, JSON Lines, Parquet | a row | the other columns |
+    | LDA-C (.ldac, .dat), UCI (docword.*) | as counted there | |
+
+    Args:
+        text_column, sheet: Needed only when a table leaves them unclear.
+        encoding: Needed only if it is guessed wrongly.
+        day_first: Whether 01/02/2024 is in February. Needed only if no date settles it.
+        vocabulary: The file of words for LDA-C or UCI, if it is not beside the counts.
+    """
+    source = Source(Path(path).expanduser(), text_column, sheet, encoding, MOST_IN_MEMORY)
+    if is_counted(source.path) and not source.path.is_dir():
+        with source.explained():
+            if used := [name for name, value in options.items() if value]:
+                raise ValueError(f"it holds counts and no text, so {used[0]} cannot apply")
+            return read_counted(source.path, Path(vocabulary) if vocabulary else None, encoding)
+
+    ((texts, metadata),) = source.batches(None)
+    for name in metadata if source.is_table else []:
+        metadata[name] = typed(metadata[name], day_first)
+    corpus = Corpus.from_texts(texts, metadata, **options)
+    corpus.skipped = source.skipped
+    warn_of_skipped(source.skipped)
+    return corpus
+
+
+def warn_of_skipped(skipped: dict[str, str]) -> None:
+    if skipped:
+        lines = [f"  {name}: {reason}" for name, reason in skipped.items()]
+        lines[20:] = [f"  and {len(lines) - 20} more"] if len(lines) > 20 else []
+        warnings.warn("\n".join([f"Skipped {len(skipped)} of the files:", *lines]), stacklevel=3)

@@ -1,0 +1,184 @@
+"""Read CSV, Excel, JSON Lines and Parquet files as a sequence of rows with named cells."""
+
+import csv
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import pandas as pd
+
+from topiclab.text.readers.decoding import lines_of
+from topiclab.text.readers.limits import (
+    MOST_IN_MEMORY,
+    MOST_PER_DOCUMENT,
+    check_size,
+    check_unpacked,
+)
+
+Row: TypeAlias = dict[str, Any]
+TEXT_NAMES = {"text", "texts", "content", "body", "document", "review", "comment", "abstract"}
+SUFFIXES = {
+    ".csv",
+    ".tsv",
+    ".tab",
+    ".xlsx",
+    ".xlsm",
+    ".xls",
+    ".ods",
+    ".jsonl",
+    ".ndjson",
+    ".parquet",
+}
+
+
+def rows_of(path: Path, encoding: str | None = None, sheet: str | None = None) -> Iterator[Row]:
+    suffix = path.suffix.lower()
+    if suffix in (".jsonl", ".ndjson"):
+        return _json_lines(lines_of(path, encoding))
+    if suffix == ".parquet":
+        return _parquet(path)
+    if suffix in (".xlsx", ".xlsm", ".xls", ".ods"):
+        return _under_header(_sheet(path, sheet))
+    return _under_header(_delimited(lines_of(path, encoding)))
+
+
+def _delimited(lines: Iterator[str]) -> Iterator[list[str]]:
+    csv.field_size_limit(MOST_PER_DOCUMENT)
+    head = [line for line in islice(lines, 2000) if not re.fullmatch(r'"?sep=.?"?\s*', line)]
+    # Some programs write tabs with no quoting at all, so there a quotation mark is just a mark.
+    styles = [(d, csv.QUOTE_MINIMAL) for d in "\t,;|"] + [("\t", csv.QUOTE_NONE)]
+    delimiter, quoting = max(styles, key=lambda style: _regularity(head, *style))
+    reader = csv.reader(chain(head, lines), delimiter=delimiter, quoting=quoting, strict=True)  # type: ignore[arg-type]
+    try:
+        yield from reader
+    except csv.Error as error:
+        raise ValueError(f"line {reader.line_num} is not valid CSV: {error}") from error
+
+
+def _regularity(lines: list[str], delimiter: str, quoting: Any) -> tuple[bool, float, int]:
+    """Score a delimiter by whether it parses, and by how many rows it cuts into equal widths."""
+    rows: list[list[str]] = []
+    try:
+        rows.extend(
+            islice(csv.reader(lines, delimiter=delimiter, quoting=quoting, strict=True), 200)
+        )
+    except csv.Error as error:
+        if "end of data" not in str(error) or len(lines) < 1999:  # not just our sample's end
+            return False, 0, 0
+    widths = [len(row) for row in rows if any(row)] or [1]
+    width, n = Counter(widths).most_common(1)[0]
+    if width == 1:  # perhaps one column. Raw tabs-only reading is no evidence of that.
+        return quoting != csv.QUOTE_NONE, 0.6 * n / len(widths), 0
+    named = next(row for row in rows if len(row) == width)
+    headed = rows[0] is named or " ".join(rows[0]).strip().casefold() not in TEXT_NAMES
+    # Prose puts a space after its commas, and a delimiter has none.
+    return (
+        True,
+        headed * n / (len(widths) - widths.index(width)) * (n > 1),
+        -sum(c[:1] == " " for c in named),
+    )
+
+
+def _sheet(path: Path, sheet: str | None) -> Iterator[list[Any]]:
+    if path.suffix.lower() != ".xls":
+        check_unpacked(path, MOST_IN_MEMORY)
+    sheets = pd.read_excel(
+        path, None, header=None, dtype=object, na_filter=False, engine="calamine"
+    )
+    filled = [name for name, cells in sheets.items() if not cells.empty]
+    if sheet not in filled and (sheet is not None or len(filled) > 1):
+        raise ValueError(f"say which sheet to read. Those with data are {filled}")
+    return iter(sheets[sheet or filled[0]].to_numpy().tolist() if filled else [])
+
+
+def _under_header(rows: Iterable[list[Any]]) -> Iterator[Row]:
+    """Skip any title, name the cells by the header, and drop the rows that are wholly empty."""
+    numbered = ((n, row) for n, row in enumerate(rows, 1) if _filled(row) or row == [""])
+    head = list(islice(numbered, 200))
+    if not any(_filled(row) for _, row in head):
+        raise ValueError("it is empty")
+    start = _find_header([row for _, row in head])
+    header = head[start][1]
+    used = sorted({i for _, row in head[start:] for i in _filled(row) if i < len(header)})
+    names = _distinct([str(header[i]).strip() or f"column {i + 1}" for i in used])
+    for n, row in chain(head[start + 1 :], numbered):
+        if _filled(row[len(header) :]):
+            raise ValueError(
+                f"row {n} has {len(row)} cells, but the header has {len(header)}. A text that "
+                "holds the delimiter must be in quotation marks"
+            )
+        if _filled(row) or len(header) == 1:
+            yield {
+                name: row[i] if i < len(row) else "" for name, i in zip(names, used, strict=True)
+            }
+
+
+def _find_header(rows: list[list[Any]]) -> int:
+    """Return the first row that reaches across the table. A title stops short."""
+    filled = [_filled(row) for row in rows]
+    width = Counter(len(row) for row in rows if _filled(row)).most_common(1)[0][0]
+    uses = Counter(i for cells in filled for i in cells if i < width)
+    if len(uses) == 1:
+        named = (
+            n
+            for n, row in enumerate(rows[:10])
+            if "".join(map(str, row)).strip().casefold() in TEXT_NAMES
+        )
+        return next(named, next(n for n, cells in enumerate(filled) if cells))
+    last = max((i for i, n in uses.items() if n > len(rows) / 2), default=min(uses))
+    across = (
+        n
+        for n, cells in enumerate(filled)
+        if last in cells and 2 * len(cells) >= len(uses) and len(rows[n]) >= width
+    )
+    start = next(across, 0)
+    if any(re.fullmatch(r"[-\d.,/: ]*\d", str(cell)) for cell in rows[start]) and any(
+        len(str(cell).split()) > 4 for cell in rows[start]
+    ):
+        raise ValueError("its first row looks like data. Add a row of column names above it")
+    return start
+
+
+def _filled(row: list[Any]) -> list[int]:
+    return [
+        i for i, cell in enumerate(row) if not isinstance(cell, str) or cell and not cell.isspace()
+    ]
+
+
+def _distinct(names: list[str]) -> list[str]:
+    return [
+        f"{name} {names[:i].count(name) + 1}" if name in names[:i] else name
+        for i, name in enumerate(names)
+    ]
+
+
+def _json_lines(lines: Iterator[str]) -> Iterator[Row]:
+    for n, line in enumerate(lines, 1):
+        if line.strip():
+            try:
+                record = json.loads(line)
+            except json.JSONDecodeError as error:
+                raise ValueError(f"line {n} is not valid JSON: {error.msg}") from error
+            cells = record if isinstance(record, dict) else {"text": record}
+            yield {
+                k: json.dumps(v, ensure_ascii=False) if isinstance(v, dict | list) else v
+                for k, v in cells.items()
+            }
+
+
+def _parquet(path: Path) -> Iterator[Row]:
+    from pyarrow.parquet import ParquetFile
+
+    with ParquetFile(path) as file:
+        for group in range(file.num_row_groups):
+            check_size(
+                file.metadata.row_group(group).total_byte_size,
+                MOST_IN_MEMORY,
+                "a row group unpacks to",
+            )
+        for batch in file.iter_batches(2000):
+            yield from batch.to_pylist()
