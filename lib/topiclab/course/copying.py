@@ -3,6 +3,8 @@
 import shutil
 from pathlib import Path
 
+from topiclab.core.files import staging
+
 
 def course_folder() -> Path:
     """Return the folder that holds lectures/: inside the package, or else the checkout."""
@@ -23,9 +25,7 @@ def copy_course(target: Path, solutions: bool = True) -> tuple[int, int]:
             if destination.exists() or destination.is_symlink():
                 kept += 1
                 continue
-            destination.parent.mkdir(parents=True, exist_ok=True)
-            partial = destination.with_suffix(".partial")
-            shutil.copyfile(notebook, partial)
-            partial.replace(destination)
+            with staging(destination.parent) as scratch:
+                shutil.copyfile(notebook, scratch / notebook.name)
             copied += 1
     return copied, kept

@@ -14,7 +14,7 @@ from scipy import sparse
 
 MOST_LINES = 2000  # on a large case, which has more documents than this
 MOST_BYTES = 40e6
-_INSTALLED = (sysconfig.get_path("stdlib"), sysconfig.get_path("purelib"), "<frozen", "<string>")
+_INSTALLED = (sysconfig.get_path("stdlib"), sysconfig.get_path("purelib"), "<frozen")
 
 
 class Outcome(NamedTuple):

@@ -25,7 +25,7 @@ def kl_from_prior(gamma: Matrix, alpha: Vector, e_log: Matrix) -> float:
 def newton(alpha: Vector, mean_log: Vector, n_steps: int = 20) -> Vector:
     """Maximize f(alpha) = log_normalizer(alpha) + alpha . mean_log by Newton's method.
 
-    The Hessian is diag(h) + c 1 1^T, so a step costs O(K): Blei, Ng and Jordan (2003), A.2.
+    The Hessian is diag(v) + c 1 1^T, so a step costs O(K): Blei, Ng and Jordan (2003), A.2.
     A step is halved until it stays in range and does not lower f.
     """
 
@@ -36,8 +36,8 @@ def newton(alpha: Vector, mean_log: Vector, n_steps: int = 20) -> Vector:
         return alpha
     for _ in range(n_steps):
         g = mean_log - expected_log(alpha)
-        h, c = -polygamma(1, alpha), polygamma(1, alpha.sum())
-        step = (g - (g / h).sum() / (1 / c + (1 / h).sum())) / h
+        v, c = -polygamma(1, alpha), polygamma(1, alpha.sum())
+        step = (g - (g / v).sum() / (1 / c + (1 / v).sum())) / v
         trials = (alpha - step / 2**halvings for halvings in range(30))
         clipped = (a.clip(SMALLEST_PRIOR, LARGEST_PRIOR) for a in trials if a.min() > 0)
         current = f(alpha)
