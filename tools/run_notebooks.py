@@ -18,7 +18,7 @@ WIDGET = "application/vnd.jupyter.widget-view+json"
 
 def run(path: Path) -> None:
     notebook = nbformat.read(path, as_version=4)
-    client = NotebookClient(notebook, record_timing=False, coalesce_streams=True)
+    client = NotebookClient(notebook, timeout=300, record_timing=False, coalesce_streams=True)
     client.execute(cwd=path.parent)
     notebook.metadata = nbformat.from_dict(METADATA)
     for cell in notebook.cells:

@@ -84,6 +84,9 @@ def fit(
     ] = None,
     language: Annotated[str | None, Option(help="Such as french. Guessed if unset.")] = None,
     drop: Annotated[list[str] | None, Option(metavar="WORD,WORD", help="More stop words.")] = None,
+    min_df: Annotated[
+        int | None, Option(min=1, help="Keep the words that are in this many documents.")
+    ] = None,
     stem: Annotated[bool, Option(help="Count all the forms of a word together.")] = False,
     phrases: Annotated[
         bool, Option(help="Count pairs such as 'united states' as one word.")
@@ -121,7 +124,7 @@ def fit(
         corpus = read_corpus(
             path, text_column, sheet=sheet, encoding=encoding, day_first=day_first,
             language=language, extra_stop_words=_words(",".join(drop or [])), stem=stem,
-            phrases=phrases, passage_words=None if is_counted(path) else passage_words or None,
+            min_df=min_df, phrases=phrases, passage_words=None if is_counted(path) else passage_words or None,
         )  # fmt: skip
         notes = summarize_corpus(corpus)
         say("\n".join(notes))
@@ -139,9 +142,7 @@ def fit(
         write_results(model, corpus, out, path.resolve().name, notes, say)
         for k, words in enumerate(model.top_words(8).to_numpy()):
             say(f"{k:3}  {', '.join(words)}")
-        say(
-            f"Open {out / 'report.html'}. To name topics, edit topics.csv and run `topiclab report`."
-        )
+        say(f"Open {out / 'report.html'}. To name topics, edit topics.csv; then `topiclab report`.")
 
 
 @app.command()

@@ -6,7 +6,6 @@ stands for what JSON lacks: {"array": name}, {"words": [...]}, {"sparse": [...]}
 """
 
 import json
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
@@ -16,6 +15,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils.validation import check_is_fitted
 
+import topiclab
 from topiclab.core.base import Model
 from topiclab.core.files import staging
 from topiclab.text.readers.limits import check_unpacked
@@ -74,7 +74,7 @@ def load(path: str | Path) -> Any:
 
 
 def _model_class(name: str) -> Any:
-    found = vars(import_module("topiclab")).get(name)
+    found = getattr(topiclab, name, None)
     return found if isinstance(found, type) and issubclass(found, Model) else None
 
 

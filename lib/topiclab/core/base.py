@@ -46,6 +46,12 @@ class Model(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
             self._fit(matrix)
         return self
 
+    def fit_transform(self, X: Any, y: Any = None) -> Matrix:
+        """Return `fit(X).transform(X)`, checking X only once."""
+        with self._fitting(X) as matrix:
+            self._fit(matrix)
+            return self._transform(matrix)
+
     def transform(self, X: Any) -> Matrix:
         """Describe each document by K numbers. A row's result depends on that row alone."""
         X = self.check_documents(X)

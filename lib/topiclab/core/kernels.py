@@ -35,7 +35,7 @@ def matmul(A: Counts | Matrix, B: Matrix) -> Matrix:
     """Return A @ B for a dense B, on all cores. A is a CSR matrix, its transpose, or dense."""
     B = np.ascontiguousarray(B, dtype=np.float64)
     if not sparse.issparse(A):
-        large = isinstance(A, np.ndarray) and A.size * B.shape[1] > 5e6
+        large = isinstance(A, np.ndarray) and len(A) * B.size > 2e6
         return (
             _dense_times_dense(A, B) if large and A.flags.carray and A.dtype == B.dtype else A @ B
         )
@@ -109,7 +109,7 @@ def _columns_times_dense(
 
 @kernel
 def _dense_times_dense(A: Matrix, B: Matrix) -> Matrix:
-    out = np.empty((len(A), B.shape[1]))
+    out = np.empty((len(A), *B.shape[1:]))
     for share in numba.prange(8):  # a fixed number: BLAS rounds differently at a block's edge
         first, last = share * len(A) // 8, (share + 1) * len(A) // 8
         np.dot(A[first:last], B, out[first:last])

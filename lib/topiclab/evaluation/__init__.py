@@ -1,1 +1,5 @@
 """How good is a fitted model?"""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach(__name__, ["retrieval"])

@@ -76,7 +76,8 @@ def scatter(
     kinds = list(dict.fromkeys(groups))
     for kind, marker in zip(kinds, cycle(MARKERS), strict=False):
         size = 30 if len(points) < 100 else 9
-        ax.scatter(*points[groups == kind].T, size, marker=marker, alpha=0.8, lw=0, label=kind)
+        x, y = points[groups == kind].T
+        ax.scatter(x, y, size, marker=marker, alpha=0.8, lw=0, label=kind)
     for name, point in zip(names, points, strict=False):
         ax.annotate(name, point, xytext=(4, 3), textcoords="offset points", fontsize=9)
     return _finish(ax, len(kinds), labels)

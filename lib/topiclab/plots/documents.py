@@ -24,7 +24,8 @@ def document(model: Model, corpus: Corpus, d: int) -> HTML:
     # The two classes stop MathJax from reading a document's dollar signs as mathematics.
     return HTML(
         '<div class="tex2jax_ignore mathjax_ignore">'
-        f'<p style="line-height:1.8;max-width:46em">{"".join(text)}</p><ul>{"".join(key)}</ul></div>'
+        f'<p style="line-height:1.8;max-width:46em">{"".join(text)}</p>'
+        f"<ul>{''.join(key)}</ul></div>"
     )
 
 

@@ -25,25 +25,41 @@ _TOPICS = ("K", 0.85, 0.35, 1.75, 1.5)
 _CHAIN = "z 0 2, w 0 1, beta 1.3 1, theta 0 3"
 _LDA = "alpha theta, theta z, z w, beta w"
 GRAPHS = {
-    "unigram": Graph("unigram", "w 0 1, beta 1.3 1", "beta w", [_WORDS, ("D", -0.7, 0, 0.7, 1.65)], "beta"),
-    "mixture": Graph(
-        "mixture", "pi 0 3, z 0 2, w 0 1, beta 1.3 1", "pi z, z w, beta w",
-        [_WORDS, ("D", -0.7, 0, 0.7, 2.5), _TOPICS], "pi beta",
+    "unigram": Graph(
+        "unigram", "w 0 1, beta 1.3 1", "beta w", [_WORDS, ("D", -0.7, 0, 0.7, 1.65)], "beta"
     ),
-    "plsa": Graph("PLSA", _CHAIN, "theta z, z w, beta w", [_TOKENS, _DOCUMENTS, _TOPICS], "theta beta"),
-    "asymmetric": Graph("asymmetric", "d 0 3, z 0 2, w 0 1", "d z, z w", [("N", -0.7, 0.35, 0.7, 3.5)]),
-    "symmetric": Graph("symmetric", "z 0.5 2.6, d 0 1.3, w 1 1.3", "z d, z w", [("N", -0.6, 0.35, 1.6, 3.5)]),
+    "mixture": Graph(
+        "mixture",
+        "pi 0 3, z 0 2, w 0 1, beta 1.3 1",
+        "pi z, z w, beta w",
+        [_WORDS, ("D", -0.7, 0, 0.7, 2.5), _TOPICS],
+        "pi beta",
+    ),
+    "plsa": Graph(
+        "PLSA", _CHAIN, "theta z, z w, beta w", [_TOKENS, _DOCUMENTS, _TOPICS], "theta beta"
+    ),
+    "asymmetric": Graph(
+        "asymmetric", "d 0 3, z 0 2, w 0 1", "d z, z w", [("N", -0.7, 0.35, 0.7, 3.5)]
+    ),
+    "symmetric": Graph(
+        "symmetric", "z 0.5 2.6, d 0 1.3, w 1 1.3", "z d, z w", [("N", -0.6, 0.35, 1.6, 3.5)]
+    ),
     "lda": Graph("LDA", f"{_CHAIN}, alpha 0 4", _LDA, [_TOKENS, _DOCUMENTS, _TOPICS], "alpha beta"),
     "smoothed": Graph(
-        "smoothed LDA", f"{_CHAIN}, alpha 0 4, eta 1.3 2", f"{_LDA}, eta beta",
-        [_TOKENS, _DOCUMENTS, _TOPICS], "alpha eta",
+        "smoothed LDA",
+        f"{_CHAIN}, alpha 0 4, eta 1.3 2",
+        f"{_LDA}, eta beta",
+        [_TOKENS, _DOCUMENTS, _TOPICS],
+        "alpha eta",
     ),
     "variational": Graph(
-        "variational family", "phi 0 1.8, z 0 1, gamma 0 3.9, theta 0 3, lambda 1.3 1.8, beta 1.3 1",
+        "variational family",
+        "phi 0 1.8, z 0 1, gamma 0 3.9, theta 0 3, lambda 1.3 1.8, beta 1.3 1",
         "phi z, gamma theta, lambda beta",
-        [_TOKENS, ("D", -0.7, 0, 0.7, 4.4), ("K", 0.85, 0.35, 1.75, 2.5)], "phi gamma lambda",
+        [_TOKENS, ("D", -0.7, 0, 0.7, 4.4), ("K", 0.85, 0.35, 1.75, 2.5)],
+        "phi gamma lambda",
     ),
-}  # fmt: skip
+}
 
 
 def plates(*models: str) -> Figure:
@@ -76,7 +92,7 @@ def plates(*models: str) -> Figure:
 
 
 def unrolled(model: str) -> Figure:
-    """Draw "mixture" or "lda" with no plates, for two documents of three words. beta is left out."""
+    """Draw "mixture" or "lda" with no plates, for two three-word documents, leaving out beta."""
     check_choice("model", model, ["mixture", "lda"])
     lda = model == "lda"
     diagram = daft.PGM(grid_unit=1.9, node_unit=1.15)

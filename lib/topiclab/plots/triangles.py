@@ -34,13 +34,16 @@ def simplex(
         ax.text(x, y + (0.03 if y else -0.03), name, ha="center", va="bottom" if y else "top")
     if points is not None:
         size = 22 if len(points) < 50 else 7
-        ax.scatter(*to_plane(points).T, size, color="#333333", alpha=0.6, lw=0, zorder=3)
+        x, y = to_plane(points).T
+        ax.scatter(x, y, size, color="#333333", alpha=0.6, lw=0, zorder=3)
     if topics is not None:
         places = to_plane(topics)
         if span:
             ax.fill(*places.T, facecolor="#56B4E933", edgecolor="#56B4E9", lw=2)
         for k, place in enumerate(places):
-            ax.scatter(*place, 190, colour(k), marker="*", edgecolor="white", lw=0.5, zorder=4)
+            ax.scatter(
+                place[0], place[1], 190, colour(k), marker="*", edgecolor="white", lw=0.5, zorder=4
+            )
             ax.annotate(str(k), place, xytext=(-14, 4), textcoords="offset points", weight="bold")
     ax.set(aspect="equal", title=title, xlim=(-0.12, 1.12), ylim=(-0.12, 1.0))
     ax.axis("off")
@@ -59,5 +62,6 @@ def density(
     values = values.clip(max=np.quantile(values, 0.97))  # a pole would leave all else white
     ax = simplex(corners, ax=ax, title=title)
     levels = np.linspace(0, 1.15 * values.max(), 14)
-    ax.tricontourf(*to_plane(P).T, values, levels, cmap="Blues", vmax=1.9 * values.max(), zorder=0)
+    x, y = to_plane(P).T
+    ax.tricontourf(x, y, values, levels, cmap="Blues", vmax=1.9 * values.max(), zorder=0)
     return ax

@@ -6,7 +6,6 @@ Schölkopf, Smola and Müller (1998).
 import numpy as np
 import psutil
 from scipy.linalg import eigh
-from scipy.linalg.blas import dsymv
 from scipy.sparse.linalg import LinearOperator, eigsh
 from sklearn.utils import gen_batches
 
@@ -52,10 +51,8 @@ def leading_eigenvectors(G: Matrix, K: int) -> tuple[Vector, Matrix]:
     if max(500, 10 * K) >= D or not G.any():
         values, vectors = eigh(G, subset_by_index=(D - K, D - 1))
     else:
-        half = LinearOperator(
-            G.shape, lambda v: dsymv(1, G.T, v), dtype=float
-        )  # reads one triangle
-        values, vectors = eigsh(half, K, which="LA", tol=1e-7, v0=np.cos(np.arange(D)))
+        on_all_cores = LinearOperator(G.shape, lambda v: matmul(G, v), dtype=float)
+        values, vectors = eigsh(on_all_cores, K, which="LA", tol=1e-6, v0=np.cos(np.arange(D)))
     return values[::-1], (vectors * signs_of_largest(vectors.T))[:, ::-1]
 
 

@@ -33,7 +33,10 @@ def describe(model: LDA, corpus: Corpus, theta: Matrix, stability: Vector) -> di
     overall = shares @ beta
     typical = most_typical(theta, lengths, min(5, DOCUMENTS_SHOWN // len(beta)))
     largest_source = pd.DataFrame(theta * lengths[:, None]).groupby(corpus.source).sum()
-    concentration = (largest_source.max() / largest_source.sum()).to_numpy()
+    # With only a few documents, every topic is bound to be mostly in one.
+    concentration = (largest_source.max() / largest_source.sum()).to_numpy() * (
+        len(largest_source) >= 10
+    )
     topics = [
         {
             "colour": colour(k),
@@ -105,19 +108,27 @@ def trends(corpus: Corpus, theta: Matrix) -> list[dict[str, Any]]:
                 "shares": table.to_numpy().T.round(4).tolist(),
             }
         )
-    return found[:12]
+    return sorted(
+        found,
+        key=lambda trend: corpus.metadata.dtypes.get(trend["name"], object) in ("Int64", "Float64"),
+    )[:12]
 
 
 def _groups(column: pd.Series) -> pd.Series | None:
     distinct = column.nunique()
     if distinct < 2:
         return None
+    if (
+        column.dtype.kind == "i"
+        and distinct > 12
+        and set(column.dropna().diff().dropna()) <= {0, 1}
+        and column.min() in (0, 1)
+    ):
+        return None  # row numbers
     if column.dtype.kind == "M":
         periods = (column.dt.to_period(unit) for unit in "DMQY")
         return next((p for p in periods if p.nunique() <= MOST_GROUPS), _groups(column.dt.year))
     if column.dtype.kind in "if" and distinct > MOST_GROUPS:
-        if column.dtype.kind == "i" and distinct == column.count() and column.min() in (0, 1):
-            return None  # row numbers
         span = float(column.max() - column.min())
         steps = (m * 10 ** int(np.floor(np.log10(span / MOST_GROUPS))) for m in (1, 2, 5, 10))
         step = next(step for step in steps if span / step <= MOST_GROUPS)

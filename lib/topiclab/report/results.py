@@ -30,14 +30,15 @@ TOLERANCE = 0.02  # a few more topics must gain this much to be worth reading
 def summarize_corpus(corpus: Corpus) -> list[str]:
     """Say what was read, in sentences for the terminal and the report."""
     tokens = np.bincount(corpus.source, corpus.lengths)
+    V = corpus.shape[1]
     passages = f", cut into {len(corpus):,} passages" * (len(corpus) > len(tokens))
-    notes = [
-        f"{len(tokens):,} documents{passages}; {corpus.shape[1]:,} words; {tokens.sum():,.0f} tokens."
-    ]
+    notes = [f"Documents: {len(tokens):,}{passages}. Words: {V:,}. Tokens: {tokens.sum():,.0f}."]
     if corpus.texts and corpus.lexicon.language in stop_lists():
         notes.append(f"Removed the stop words of {corpus.lexicon.language.title()}.")
     elif corpus.texts:
         notes.append("No stop list suits this text. If small words fill the topics, --drop them.")
+    if (tokens == 0).mean() > 0.05 and corpus.texts:
+        notes.append("Many documents have only rare words. Try --stem, or --min-df 2.")
     if not tokens.all():
         notes.append(
             f"Documents with no counted word, which get no topics: {(tokens == 0).sum():,}."
@@ -63,7 +64,7 @@ def choose_k(corpus: Corpus, model: LDA) -> tuple[int, str]:
         f"Chose {K} topics: the fewest that predict held-out text within {TOLERANCE:.0%} of the "
         f"best. Perplexity by number of topics was {scores}."
         + " More topics might do better still."
-        * (table.index[-1] == K)
+        * bool(table.index[-1] == K)
     )
 
 

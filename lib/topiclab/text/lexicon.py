@@ -61,7 +61,9 @@ class Lexicon:
                 "language", language, sorted({*stop_lists(), *snowballstemmer.algorithms()})
             )
         if isinstance(stop_words, str):
-            stop_words = stop_lists().get(language, ()) if language else ENGLISH
+            stop_words = stop_lists().get(language, frozenset()) if language else ENGLISH
+            if language not in (None, "english"):  # initials and abbreviations
+                stop_words |= {word for word in words if len(word) == 1 and word.islower()}
         if isinstance(extra, str):
             raise TypeError("extra_stop_words must be a list of words, not one string.")
         # "Congress" and "don’t" must match the tokens that the texts are cut into.

@@ -42,7 +42,7 @@ def stop_lists() -> dict[str, frozenset[str]]:
 
 def guess_language(commonest: Sequence[str]) -> str | None:
     """Return the language whose stop words make up most of a corpus's 50 commonest words."""
-    top = set(commonest[:50])
+    top = {word.partition("'")[0] for word in commonest[:50]}  # l'eau begins with a stop word
     matches = {language: len(top & words) for language, words in stop_lists().items()}
     best = max(matches, key=matches.__getitem__)
     return best if matches[best] >= max(5, len(top) / 4) else None

@@ -50,7 +50,7 @@ class Exercise(NamedTuple):
 def grade_class(
     path: Path, out: Path, own_problems: Path | None, seconds: int, sandbox: bool
 ) -> str:
-    """Write grades.csv, written.csv, summary.html and feedback/. Returns what to tell the teacher."""
+    """Write grades.csv, written.csv, summary.html and feedback/. Returns a line on each."""
     if path.resolve().is_relative_to(out.resolve()):
         raise ValueError(
             "The submissions must not be inside the folder of results. Choose another --out."
@@ -81,10 +81,10 @@ def grade_class(
 
     with ThreadPoolExecutor(min(8, numba.config.NUMBA_DEFAULT_NUM_THREADS)) as pool:  # type: ignore[attr-defined]
         pairs = [(s, exercises[plan]) for s, plan in zip(submissions, plans, strict=True)]
-        runs = pool.map(lambda pair: _run(*pair, command, seconds), pairs)
+        runs = pool.map(lambda pair: _run(pair[0], pair[1], command, seconds), pairs)
         try:
             results = [
-                _judge(*pair, lines)
+                _judge(pair[0], pair[1], lines)
                 for pair, lines in zip(
                     tqdm(pairs, "Grading", disable=None, leave=False), runs, strict=True
                 )
@@ -206,7 +206,7 @@ def _write(results: list[Result], out: Path, seed: int) -> str:
         )
     waiting = ((written["mark"] == "") & (written["answer"] != "")).sum()
     return (
-        f"Graded {len(results)} files, of which {sum(bool(r.note) for r in results)} could not be used. "
+        f"Graded {len(results)} files; {sum(bool(r.note) for r in results)} were unusable. "
         f"See grades.csv and summary.html in {out}.\n{waiting} answers in written.csv await a mark."
     )
 

@@ -122,7 +122,7 @@ def class_summary(results: list[Result]) -> list[dict[str, Any]]:
             "total": len(given),
             "passed": sum(map(bool, given)),
             "blank": sum(v.status == "not attempted" for v in given),
-            "mistakes": Counter(v.advice for v in given if v.status == "failed").most_common(3),
+            "mistakes": Counter(v.advice for v in given if v.status == "failed").most_common(8),
         }
         for (exercise, name), given in sorted(verdicts.items(), key=lambda item: item[0][0])
     ]

@@ -93,7 +93,7 @@ def read_cells(data: bytes) -> list[Cell]:
     cells = []
     for cell in json.loads(data)["cells"]:
         marking = cell.get("metadata", {}).get("nbgrader", {})
-        written = cell["cell_type"] != "code" and marking.get("solution") and marking.get("grade")
+        written = cell["cell_type"] != "code" and marking.get("solution") and marking.get("points")
         question = (
             (str(marking["grade_id"]), float(marking.get("points", 0))) if written else ("", 0)
         )

@@ -3,7 +3,6 @@
 from functools import partial
 
 import numpy as np
-from scipy import sparse
 from scipy.special import logit, rel_entr, softmax
 
 from topiclab.core.arrays import Counts, Matrix, Vector, normalize_rows
@@ -73,14 +72,14 @@ PROBLEMS = [
                 lambda X, pi, beta, labels: e_step(X, pi, beta)[0],
         },
         {
-            "This underflows on a 2,000-word document: work with logarithms, and log-sum-exp.":
-                lambda rng: _labelled(rng, sparse.csr_array(rng.multinomial(2000, [0.25] * 4, 3)), 2),
+            "This underflows on long documents: work with logarithms, and log-sum-exp.":
+                lambda rng: _labelled(rng, 2000 * draw.sparse_counts(rng, 3), 2),
         },
         large=lambda rng: _labelled(rng, draw.large_counts(rng), 3),
     ),
     Problem(
         "smoothed_m_step",
-        lambda rng, n: (draw.sparse_counts(rng, n), draw.factors(rng, n)[0], *draw.positive(rng, 2)),
+        lambda rng, n: (draw.sparse_counts(rng, n), draw.factors(rng, n)[0], n / 2, rng.random()),
         _smoothed,
         {
             "pi does not sum to 1: the pseudo-counts add K a to the denominator.":

@@ -72,7 +72,7 @@ PROBLEMS = [
         _frequent,
         {
             "This counts tokens. Count the documents that hold the word.":
-                lambda batches, min_df: np.flatnonzero(sparse.vstack(batches).sum(axis=0) >= min_df),
+                lambda batches, least: np.flatnonzero(sparse.vstack(batches).sum(axis=0) >= least),
             "A word in exactly min_df documents is kept: at least means >=.":
                 lambda batches, min_df: _frequent(batches, min_df + 1),
         },
@@ -86,7 +86,7 @@ PROBLEMS = [
             "The items that are still in the buffer at the end must come out too.":
                 lambda size, slots: _shuffled(size, slots)[:-size],
             "Send out the slot's old item, before the new one replaces it.":
-                lambda size, slots: np.r_[size + np.arange(len(slots)), _shuffled(size, slots)[-size:]],
+                lambda n, slots: np.r_[n + np.arange(len(slots)), _shuffled(n, slots)[-n:]],
         },
     ),
     Problem(

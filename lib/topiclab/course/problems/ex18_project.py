@@ -94,7 +94,7 @@ PROBLEMS = [
         _gap,
         {
             "Topics' numbers change with the seed. Find k's partner in the refit.":
-                lambda model, refit, *rest: _gap(refit, refit, *rest),
+                lambda model, refit, corpus, group, k: _gap(refit, refit, corpus, group, k),
         },
         library=True,
     ),

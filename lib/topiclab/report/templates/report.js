@@ -22,12 +22,23 @@ function rankedWords(topic, weight) {
   return [...topic.words].sort((a, b) => relevance(b) - relevance(a)).slice(0, 15);
 }
 
-const label = (k) => topics[k].name || rankedWords(topics[k], 0.6).slice(0, 4).map(([word]) => word).join(", ");
+const label = (k) => topics[k].name || rankedWords(topics[k], 1).slice(0, 4).map(([word]) => word).join(", ");
 
 // Each topic's share of the searched word, or else of the corpus.
 function sizes() {
   const found = index.get($("search").value.trim().toLowerCase().normalize("NFKC"));
   return found ? new Map(found) : new Map(topics.map((topic, k) => [k, topic.share]));
+}
+
+// Nudge points until their numbers can be read.
+function apart(points, gap = Math.min(17, 200 / Math.sqrt(points.length))) {
+  for (let round = 0; round < 20; round++) {
+    points.forEach((a, i) => points.slice(0, i).forEach((b) => {
+      const dx = a[0] - b[0] || 0.1, dy = a[1] - b[1], push = (gap / Math.hypot(dx, dy) - 1) / 2;
+      if (push > 0) [a[0], a[1], b[0], b[1]] = [a[0] + push * dx, a[1] + push * dy, b[0] - push * dx, b[1] - push * dy];
+    }));
+  }
+  return points;
 }
 
 function drawMap() {
@@ -37,8 +48,9 @@ function drawMap() {
   const span = (values) => Math.max(...values) - Math.min(...values) || 1;
   const scale = Math.min(370 / span(xs), 250 / span(ys));
   const order = topics.map((_, k) => k).sort((a, b) => (shares.get(b) || 0) - (shares.get(a) || 0));
+  const places = apart(topics.map((_, k) => [230 + scale * (xs[k] - middle(xs)), 165 - scale * (ys[k] - middle(ys))]));
   $("map").replaceChildren(...order.map((k) => {
-    const x = 230 + scale * (xs[k] - middle(xs)), y = 165 - scale * (ys[k] - middle(ys));
+    const [x, y] = places[k];
     return make("g", { class: k === chosen ? "chosen" : "", onclick: () => choose(k) },
       make("title", {}, `${k}: ${label(k)}`),
       make("circle", { cx: x, cy: y, r: 3 + 55 * Math.sqrt(shares.get(k) || 0), fill: `${topics[k].colour}77` }),
@@ -50,7 +62,7 @@ function drawList() {
   $("list").replaceChildren(...[...sizes()].map(([k, share]) =>
     make("button", { class: k === chosen ? "chosen" : "", style: `border-color:${topics[k].colour}`, onclick: () => choose(k) },
       make("b", {}, `${k} `), label(k),
-      make("span", { class: "quiet" }, ` ${percent(share)}${topics[k].flags.length ? " ⚠ weak" : ""}`))));
+      make("span", { class: "quiet" }, ` ${percent(share)}${topics[k].flags.length ? " ⚠\u00a0weak" : ""}`))));
 }
 
 function search() {
@@ -81,7 +93,7 @@ function drawTrend() {
   $("trends").hidden = !trend;
   if (!trend) return;
   const shares = trend.shares[chosen], top = Math.max(...shares) || 1, colour = topics[chosen].colour;
-  const rows = trend.groups.map((group, i) => bar(group, [[62 * shares[i] / top, colour]], `${percent(shares[i])} of ${trend.sizes[i]}`));
+  const rows = trend.groups.map((group, i) => bar(group, [[52 * shares[i] / top, colour]], `${percent(shares[i])} (n = ${trend.sizes[i]})`));
   $("trend").replaceChildren(...rows);
 }
 

@@ -1,8 +1,8 @@
 """Get the text out of one text, PDF or Word file."""
 
-import logging
 import re
 from collections.abc import Iterator
+from contextlib import closing
 from io import BytesIO
 from typing import Any
 
@@ -31,13 +31,13 @@ def text_of(entry: Entry, encoding: str | None) -> str:
 
 
 def _pdf(data: bytes) -> str:
-    from pypdf import PdfReader
+    from pypdfium2 import PdfDocument
 
-    logging.getLogger("pypdf").setLevel(logging.ERROR)
-    text = "\n".join(page.extract_text() for page in PdfReader(BytesIO(data)).pages)
+    with closing(PdfDocument(data)) as pdf:
+        text = "\n".join(page.get_textpage().get_text_bounded() for page in pdf)
     if not text.strip():
         raise ValueError("it has no text layer. If it is a scan, run OCR on it first")
-    return re.sub(r"(?<=[a-zà-ÿ])-\n(?=[a-zà-ÿ])", "", text)  # words that a line's end broke
+    return re.sub("[\x02\ufffe\r]", "", text)  # the first two mark a word that a line's end broke
 
 
 def _word(data: bytes) -> str:

@@ -23,12 +23,9 @@ def read_corpus(
 ) -> Corpus:
     """Read up to 2 GB of documents. Further options go to `Corpus.from_texts`.
 
-    | Path | A document is | Metadata |
-    |---|---|---|
-    | folder or zip | a text, PDF or .docx file | `file`, and its subfolder as `label` |
-    | .txt | a line | |
-    | CSV, TSV, Excel, JSON Lines, Parquet | a row | the other columns |
-    | LDA-C (.ldac, .dat), UCI (docword.*) | as counted there | |
+    In a folder or zip, a document is a text, PDF or .docx file, and its subfolder is its `label`.
+    In a .txt file it is a line. In a CSV, TSV, Excel, JSON Lines or Parquet file it is a row, and
+    the other columns are its metadata. LDA-C (.ldac, .dat) and UCI (docword) files hold counts.
 
     Args:
         text_column, sheet: Needed only when a table leaves them unclear.

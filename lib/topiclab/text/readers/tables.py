@@ -20,6 +20,7 @@ from topiclab.text.readers.limits import (
 )
 
 Row: TypeAlias = dict[str, Any]
+SAMPLE_LINES = 2000
 TEXT_NAMES = {"text", "texts", "content", "body", "document", "review", "comment", "abstract"}
 SUFFIXES = {
     ".csv",
@@ -48,7 +49,9 @@ def rows_of(path: Path, encoding: str | None = None, sheet: str | None = None) -
 
 def _delimited(lines: Iterator[str]) -> Iterator[list[str]]:
     csv.field_size_limit(MOST_PER_DOCUMENT)
-    head = [line for line in islice(lines, 2000) if not re.fullmatch(r'"?sep=.?"?\s*', line)]
+    head = [
+        line for line in islice(lines, SAMPLE_LINES) if not re.fullmatch(r'"?sep=.?"?\s*', line)
+    ]
     # Some programs write tabs with no quoting at all, so there a quotation mark is just a mark.
     styles = [(d, csv.QUOTE_MINIMAL) for d in "\t,;|"] + [("\t", csv.QUOTE_NONE)]
     delimiter, quoting = max(styles, key=lambda style: _regularity(head, *style))
@@ -59,28 +62,24 @@ def _delimited(lines: Iterator[str]) -> Iterator[list[str]]:
         raise ValueError(f"line {reader.line_num} is not valid CSV: {error}") from error
 
 
-def _regularity(lines: list[str], delimiter: str, quoting: Any) -> tuple[bool, float, int]:
-    """Score a delimiter by whether it parses, and by how many rows it cuts into equal widths."""
+def _regularity(lines: list[str], delimiter: str, quoting: Any) -> tuple[float, int, int]:
+    """Score a delimiter by the share, then the number, of rows that it cuts to one width."""
+    reader = csv.reader(lines, delimiter=delimiter, quoting=quoting, strict=True)
     rows: list[list[str]] = []
     try:
-        rows.extend(
-            islice(csv.reader(lines, delimiter=delimiter, quoting=quoting, strict=True), 200)
-        )
-    except csv.Error as error:
-        if "end of data" not in str(error) or len(lines) < 1999:  # not just our sample's end
-            return False, 0, 0
-    widths = [len(row) for row in rows if any(row)] or [1]
+        rows.extend(filter(any, islice(reader, 200)))
+    except csv.Error:
+        if reader.line_num < SAMPLE_LINES - 1:  # a real fault, and not just our sample's end
+            return 0.7 * (bool(rows) and len(rows[0]) > 1), 0, 0  # if it wins, it is reported
+    widths = [len(row) for row in rows] or [1]
     width, n = Counter(widths).most_common(1)[0]
-    if width == 1:  # perhaps one column. Raw tabs-only reading is no evidence of that.
-        return quoting != csv.QUOTE_NONE, 0.6 * n / len(widths), 0
-    named = next(row for row in rows if len(row) == width)
-    headed = rows[0] is named or " ".join(rows[0]).strip().casefold() not in TEXT_NAMES
-    # Prose puts a space after its commas, and a delimiter has none.
-    return (
-        True,
-        headed * n / (len(widths) - widths.index(width)) * (n > 1),
-        -sum(c[:1] == " " for c in named),
-    )
+    if width == 1:  # perhaps there is just one column
+        return 0.6 * n / len(widths) * (quoting != csv.QUOTE_NONE), 0, 0
+    start = widths.index(width)
+    if start and " ".join(rows[0]).strip().casefold() in TEXT_NAMES:
+        return 0, 0, 0  # that is a lone column's header, and not a title
+    spaced = sum(cell[:1] == " " for cell in rows[start])  # as after the commas of prose
+    return n / (len(widths) - start) * (n > 1 or len(widths) == 1), n, -spaced
 
 
 def _sheet(path: Path, sheet: str | None) -> Iterator[list[Any]]:

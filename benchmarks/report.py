@@ -1,0 +1,80 @@
+"""Write the table of ratios in docs/benchmarks.md, and its figure, from results.json."""
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+
+from topiclab import plots
+
+HERE = Path(__file__).parent
+DOCS = HERE.parent / "docs"
+CORPORA = {"sotu": "Speeches", "ap": "AP", "kos": "KOS", "20news": "20 Newsgroups"}
+WORK = {
+    "lda": ("LDA, default", "topica, tomotopy, gensim", 10),
+    "variational": ("LDA, variational", "scikit-learn, gensim", 20),
+    "online": ("LDA, online", "scikit-learn, gensim", 20),
+    "gibbs": ("LDA, Gibbs", "tomotopy", 2),
+    "plsa": ("PLSA", "enstop", 8),
+    "kl-nmf": ("NMF, KL", "scikit-learn", 20),
+    "nmf": ("NMF, squared", "scikit-learn", 5),
+    "vq": ("vector quantization", "scikit-learn", 4),
+    "lsi": ("LSI", "scikit-learn", 2),
+    "pca": ("sparse PCA", "scikit-learn", 2),
+    "counts": ("text to counts", "scikit-learn", 2),
+    "projection": ("random projection", "scikit-learn", 2),
+    "coherence": ("coherence", "gensim", 2),
+    "kernel-pca": ("kernel PCA", "scikit-learn", 1),
+    "fairness": ("topica against itself", "topica", 0),
+}
+
+
+def cell(result: dict[str, Any] | None, goal: float) -> str:
+    if result is None:
+        return "–"
+    peers = {name: runner["seconds"] for name, runner in result["runners"].items()}
+    if (ours := peers.pop("topiclab")) is None:
+        return "*never*"
+    ratio = min(filter(None, peers.values())) / ours
+    text = f"{ratio:.0f}" if ratio >= 20 else f"{ratio:.1f}"
+    return text if ratio >= goal else f"*{text}*"
+
+
+def table(results: dict[str, Any]) -> str:
+    rows = [["Work", "Fastest of", "Goal", *CORPORA.values()], ["---"] * (3 + len(CORPORA))]
+    for work, (title, peers, goal) in WORK.items():
+        cells = [
+            [cell(results.get(f"{work} {c} {K}"), goal) for K in (10, 50, 200)] for c in CORPORA
+        ]
+        rows.append([title, peers, str(goal or 1), *map(" / ".join, cells)])
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+
+def draw(results: dict[str, Any]) -> None:
+    plots.use_style()
+    losses = {"lda": "held-out perplexity", "kl-nmf": "KL divergence", "nmf": "squared error"}
+    for ax, (work, loss) in zip(plots.panels(3, 3.4), losses.items(), strict=True):
+        result = results[f"{work} sotu 50"]
+        for name, runner in result["runners"].items():
+            trials = pd.DataFrame(runner["trials"]).sort_values(1, ascending=False)
+            ax.plot(
+                trials[0], trials[1], "o" if name == "topiclab" else "s", markersize=3, label=name
+            )
+        ax.axhline(result["target"], color="grey", linestyle=":")
+        ax.set(xscale="log", xlabel="seconds", ylabel=loss, title=WORK[work][0])
+        ax.set_ylim(top=min(ax.get_ylim()[1], 1.6 * np.float64(result["target"])))
+        ax.legend(fontsize=7)
+    plt.savefig(DOCS / "time_to_quality.png", dpi=110)
+
+
+if __name__ == "__main__":
+    measured, page = json.loads((HERE / "results.json").read_text()), DOCS / "benchmarks.md"
+    text = re.sub(
+        r"(?s)\| Work \| Fastest.*?\n\n", table(measured) + "\n\n", page.read_text("utf-8")
+    )
+    page.write_text(text, "utf-8")
+    draw(measured)

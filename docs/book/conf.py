@@ -1,0 +1,38 @@
+"""Sphinx's settings for the web book."""
+
+import html
+
+from docutils import nodes
+from latex2mathml.converter import convert
+
+project = html_title = "topiclab"
+author, copyright = "The topiclab authors", "the topiclab authors, under the MIT licence"
+extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.napoleon"]
+html_theme = "sphinx_book_theme"
+html_theme_options = {"use_download_button": False}
+html_context = {"default_mode": "light"}
+html_static_path, html_css_files = ["book.css"], ["book.css"]
+html_math_renderer = "mathml"
+myst_enable_extensions = ["dollarmath"]
+myst_heading_anchors = 2
+nb_execution_mode = "off"
+autodoc_typehints = "none"
+napoleon_use_ivar = True
+default_role = "literal"
+
+
+def inline_math(writer, node, display="inline"):
+    """Browsers draw MathML themselves, so the book needs no script from the web."""
+    markup = convert(node.astext(), display=display)
+    if "\\" in html.unescape(markup):
+        raise ValueError(f"This formula has a command that MathML lacks: {node.astext()}")
+    writer.body.append(f'<span class="formula-{display}">{markup}</span>')
+    raise nodes.SkipNode
+
+
+def block_math(writer, node):
+    inline_math(writer, node, "block")
+
+
+def setup(app):
+    app.add_html_math_renderer("mathml", (inline_math, None), (block_math, None))

@@ -1,0 +1,152 @@
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from typer.testing import CliRunner
+
+import topiclab as tl
+from topiclab.cli import app
+from topiclab.report import contents, results
+
+MARKUP = "</script><img src=x onerror=document.title='hacked'>"
+SUBJECTS = [
+    "ship sea sail mast harbour crew",
+    "tax loan debt bank coin rate",
+    "oak elm ash pine leaf bark",
+]
+
+
+def run(*arguments):
+    return CliRunner().invoke(app, list(map(str, arguments)))
+
+
+def table(path):
+    return pd.read_csv(path, encoding="utf-8-sig", keep_default_na=False)
+
+
+@pytest.fixture(scope="module")
+def study(tmp_path_factory):
+    folder, rng = tmp_path_factory.mktemp("study"), np.random.default_rng(0)
+    texts = [
+        " ".join(rng.choice(SUBJECTS[d % 3].split(), 900 if d == 0 else 20)) for d in range(90)
+    ]
+    texts[0], texts[1], texts[2] = f"{MARKUP} {texts[0]}", "", f"=1+1 {texts[2]}"
+    groups = [MARKUP, "=SUM(A1)", "trees"] * 30
+    pd.DataFrame({"text": texts, "group": groups, "tokens": -np.arange(90)}).to_csv(
+        folder / "in.csv", index=False
+    )
+    result = run("fit", folder / "in.csv", "--out", folder / "out")
+    assert result.exit_code == 0, result.output
+    return folder, result.output
+
+
+@pytest.fixture
+def out(study, tmp_path):
+    return shutil.copytree(study[0] / "out", tmp_path / "out")
+
+
+def test_the_sweep_chooses_the_planted_k_and_says_why(study):
+    assert "Chose 3 topics: the fewest that predict held-out text" in study[1]
+
+
+def test_each_input_document_has_one_row(out):
+    rows = table(out / "documents.csv")
+    assert list(rows["document"]) == list(range(90)) and list(rows["tokens (input)"]) == list(
+        -np.arange(90)
+    )
+    assert rows.tokens[0] >= 900 and rows.main_topic[1] == rows.topic_0[1] == ""
+    assert rows.drop(index=1).groupby("group").main_topic.nunique().tolist() == [1, 1, 1]
+    assert rows.group[1] == "'=SUM(A1)" and rows.text_start[2].startswith("'=1+1")
+
+
+def test_results_repeat_and_are_not_overwritten_unasked(study, out):
+    before = {path.name: path.read_bytes() for path in out.iterdir()}
+    assert "--overwrite" in run("fit", study[0] / "in.csv", "--out", out).output
+    assert run("fit", study[0] / "in.csv", "--out", out, "--overwrite").exit_code == 0
+    assert {path.name: path.read_bytes() for path in out.iterdir()} == before
+
+
+def test_an_interrupted_fit_leaves_the_earlier_results(study, out, monkeypatch):
+    def interrupt(*_, **__):
+        raise KeyboardInterrupt
+
+    before = {path.name: path.read_bytes() for path in out.iterdir()}
+    monkeypatch.setattr(results, "write_page", interrupt)
+    assert run("fit", study[0] / "in.csv", "--out", out, "--topics", 2, "--overwrite").exit_code
+    assert {path.name: path.read_bytes() for path in out.iterdir()} == before
+
+
+def test_names_from_a_spreadsheet_reach_everything(out):
+    topics, before = table(out / "topics.csv"), table(out / "documents.csv")
+    topics["name"] = ["Café société", "'=tax", ""]
+    topics[::-1].to_csv(out / "topics.csv", sep=";", decimal=",", index=False, encoding="cp1252")
+    assert "Named 2 of 3" in run("report", out).output
+    assert tl.load(out / "model.npz").names_ == {0: "Café société", 1: "=tax"}
+    after = table(out / "documents.csv")
+    assert set(after.pop("main_topic_name")) == {"Café société", "'=tax", ""}
+    pd.testing.assert_frame_equal(after, before.drop(columns="main_topic_name"))
+
+
+def test_an_edited_table_of_documents_is_kept(out):
+    (out / "documents.csv").write_text("my notes")
+    assert "left as it is" in run("report", out).output
+    assert (out / "documents.csv").read_text() == "my notes"
+
+
+def test_results_of_format_1_still_open(tmp_path):
+    folder = shutil.copytree(
+        Path(__file__).parents[1] / "data/format1/results", tmp_path / "results"
+    )
+    assert run("report", folder).exit_code == 0
+    assert "navy" in (folder / "report.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["fit", "nowhere"], "no file or folder"),
+        (["report", "nowhere"], "no topics.csv"),
+        (["fit", ".", "--steer", "x"], "NAME="),
+    ],
+)
+def test_errors_are_sentences(arguments, cause):
+    result = run(*arguments)
+    assert result.exit_code == 1 and cause in result.output and "Traceback" not in result.output
+
+
+@pytest.mark.parametrize("K", [1, 2, 3])
+def test_identical_topics_get_real_places(K):
+    np.testing.assert_allclose(contents.topic_map(np.ones((K, K))), np.zeros((K, 2)), atol=1e-7)
+
+
+def test_weak_topics_are_flagged():
+    closeness, halves = np.array([[1, 0.2], [0.2, 1]]), np.array([0.99, 0.01])
+    scores = halves, np.array([0.3, -0.2]), np.array([0.9, 0.1]), closeness, np.array([0.1, 0.9])
+    assert contents.flags(0, *scores) == [] and len(contents.flags(1, *scores)) == 4
+
+
+def test_the_report_in_a_browser(out, browser):
+    topics = table(out / "topics.csv").assign(name=[MARKUP, "", ""])
+    topics.to_csv(out / "topics.csv", index=False)
+    run("report", out)
+    page, requests, errors = browser.new_page(viewport={"width": 390, "height": 800}), [], []
+    page.on("request", lambda request: requests.append(request.url))
+    page.on("pageerror", errors.append)
+    page.goto((out / "report.html").as_uri())
+    assert page.inner_text("#name") == f"Topic 0: {MARKUP}"
+
+    page.fill("#search", "Harbour")
+    sea = tl.load(out / "model.npz").topic_of("harbour")
+    assert page.inner_text("#name").startswith(f"Topic {sea}:")
+    assert page.locator("#documents mark.own").count() > 20 and MARKUP in page.inner_text("#trend")
+    page.fill("#search", "")
+    page.locator("#map g").last.click()
+    orders = []
+    for weight in ("0", "1"):
+        page.fill("#relevance", weight)
+        orders.append(page.inner_text("#words"))
+    assert orders[0] != orders[1]
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    assert page.title() == "Topics of in.csv" and not errors and len(requests) == 1

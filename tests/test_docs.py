@@ -1,0 +1,73 @@
+"""Run the examples in the README and the manual, and read the book in a browser."""
+
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+import nbformat
+import pandas as pd
+import pytest
+from typer.testing import CliRunner
+
+from topiclab.cli import app
+
+ROOT = Path(__file__).parents[1]
+
+
+def examples(page, language):
+    return re.findall(rf"(?ms)^```{language}\n(.*?)^```", (ROOT / page).read_text(encoding="utf-8"))
+
+
+def run_commands(page):
+    for line in "".join(examples(page, "bash")).splitlines():
+        result = CliRunner().invoke(app, shlex.split(line)[1:])
+        assert result.exit_code == 0, result.output
+
+
+@pytest.fixture(autouse=True)
+def in_scratch(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def test_the_readme():
+    exec("".join(examples("README.md", "python")), namespace := {})
+    assert namespace["model"].components_.shape[0] == 20
+
+
+def test_your_own_text(speeches):
+    speeches.metadata.assign(review=speeches.texts)[::40].to_csv("reviews.csv", index=False)
+    run_commands("docs/your_own_text.md")
+    exec("".join(examples("docs/your_own_text.md", "python")), namespace := {})
+    assert len(namespace["by_document"]) == len(pd.read_csv("results/documents.csv")) == 373
+
+
+def test_the_teachers_guide(need):
+    need(shutil.which("bwrap"), "bubblewrap")
+    Path("my_problems.py").write_text(examples("docs/teaching.md", "python")[0])
+    Path("submissions").mkdir()
+    for name, body in {"right": "(X > 0).sum(axis=0)", "wrong": "X.sum(axis=0)"}.items():
+        cell = nbformat.v4.new_code_cell(f"def document_frequency(X):\n    return {body}")
+        nbformat.write(nbformat.v4.new_notebook(cells=[cell]), f"submissions/{name}.ipynb")
+    run_commands("docs/teaching.md")
+    assert list(pd.read_csv("grades/grades.csv").score) == [2, 0]
+    assert "counts tokens" in Path("grades/summary.html").read_text(encoding="utf-8")
+    assert Path("handout/exercises").exists() and not Path("handout/solutions").exists()
+
+
+def test_the_book_works_offline_on_a_phone(tmp_path, browser, need):
+    need(find_spec("myst_nb"), "the book extra")
+    subprocess.run([sys.executable, ROOT / "tools/build_book.py", tmp_path / "book"], check=True)
+    page, requests = browser.new_page(viewport={"width": 390, "height": 800}), []
+    page.route(
+        re.compile("^http"), lambda route: (requests.append(route.request.url), route.abort())
+    )
+    page.goto((tmp_path / "book/lectures/11_variational_inference.html").as_uri())
+    assert page.locator("math mfrac").first.bounding_box()["height"] > 20
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    page.goto((tmp_path / "book/search.html").as_uri() + "?q=digamma")
+    page.wait_for_selector("#search-results >> text=Variational inference for LDA")
+    assert not requests
