@@ -20,7 +20,8 @@ def api_page() -> str:
     sections: dict[str, list[str]] = {"Models and corpora": [], "Functions": [], "Modules": []}
     for name in topiclab.__all__:
         if name[0].isupper():
-            entry = f".. autoclass:: topiclab.{name}\n   :members:\n   :inherited-members: BaseEstimator, TransformerMixin"
+            entry = f".. autoclass:: topiclab.{name}\n   :members:\n"
+            entry += "   :inherited-members: BaseEstimator, TransformerMixin"
             sections["Models and corpora"].append(entry)
         elif callable(getattr(topiclab, name)):
             sections["Functions"].append(f".. autofunction:: topiclab.{name}")

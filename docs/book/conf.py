@@ -18,6 +18,9 @@ myst_heading_anchors = 2
 nb_execution_mode = "off"
 autodoc_typehints = "none"
 napoleon_use_ivar = True
+autodoc_default_options = {
+    "exclude-members": "set_output, get_metadata_routing, set_inverse_transform_request"
+}
 default_role = "literal"
 
 
@@ -34,5 +37,11 @@ def block_math(writer, node):
     inline_math(writer, node, "block")
 
 
+def plain_bars(app, what, name, obj, options, lines):
+    """In our docstrings a bar is a norm, and not reStructuredText's substitution."""
+    lines[:] = [line.replace("|", r"\|") for line in lines]
+
+
 def setup(app):
+    app.connect("autodoc-process-docstring", plain_bars)
     app.add_html_math_renderer("mathml", (inline_math, None), (block_math, None))

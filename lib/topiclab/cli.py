@@ -124,7 +124,8 @@ def fit(
         corpus = read_corpus(
             path, text_column, sheet=sheet, encoding=encoding, day_first=day_first,
             language=language, extra_stop_words=_words(",".join(drop or [])), stem=stem,
-            min_df=min_df, phrases=phrases, passage_words=None if is_counted(path) else passage_words or None,
+            min_df=min_df, phrases=phrases,
+            passage_words=None if is_counted(path) else passage_words or None,
         )  # fmt: skip
         notes = summarize_corpus(corpus)
         say("\n".join(notes))

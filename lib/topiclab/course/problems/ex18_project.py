@@ -83,7 +83,7 @@ PROBLEMS = [
         _largest,
         {
             "That is the topic's share of the source. We want the source's part of the topic.":
-                lambda *given: normalize_rows(_tokens(*given)).max(axis=0),
+                lambda theta, n, source: normalize_rows(_tokens(theta, n, source)).max(axis=0),
             "Count tokens, not passages: weight by the lengths.":
                 lambda theta, lengths, source: _largest(theta, lengths**0, source),
         },
