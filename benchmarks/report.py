@@ -57,7 +57,7 @@ def table(results: dict[str, Any]) -> str:
 def draw(results: dict[str, Any]) -> None:
     plots.use_style()
     losses = {"lda": "held-out perplexity", "kl-nmf": "KL divergence", "nmf": "squared error"}
-    for ax, (work, loss) in zip(plots.panels(3, 3.4), losses.items(), strict=True):
+    for ax, (work, loss) in zip(plots.panels(3, 4.2), losses.items(), strict=True):
         result = results[f"{work} sotu 50"]
         for name, runner in result["runners"].items():
             trials = pd.DataFrame(runner["trials"]).sort_values(1, ascending=False)
@@ -67,7 +67,9 @@ def draw(results: dict[str, Any]) -> None:
         ax.axhline(result["target"], color="grey", linestyle=":")
         ax.set(xscale="log", xlabel="seconds", ylabel=loss, title=WORK[work][0])
         ax.set_ylim(top=min(ax.get_ylim()[1], 1.6 * np.float64(result["target"])))
-        ax.legend(fontsize=7)
+        ax.minorticks_off()
+        ax.set_xlim(0.08, 60)
+        ax.legend(fontsize=8, loc="upper center", bbox_to_anchor=(0.5, -0.22))
     plt.savefig(DOCS / "time_to_quality.png", dpi=110)
 
 
