@@ -13,7 +13,8 @@ from sklearn import decomposition, random_projection
 from sklearn.feature_extraction.text import CountVectorizer
 
 import topiclab as tl
-from benchmarks.race import Contest, Runner
+from benchmarks.race import Contest
+from benchmarks.runner import Runner
 from topiclab.core.arrays import Matrix
 
 

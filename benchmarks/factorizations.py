@@ -6,6 +6,7 @@ Both sides' H is scored off the clock, with the W that suits it best.
 from collections.abc import Callable
 from functools import partial
 from typing import Any
+from unittest.mock import patch
 
 import enstop
 import numpy as np
@@ -14,7 +15,8 @@ from scipy.sparse.linalg import aslinearoperator, svds
 from sklearn import cluster, decomposition, metrics
 
 import topiclab as tl
-from benchmarks.race import Contest, Runner
+from benchmarks.race import Contest
+from benchmarks.runner import Checkpoint, Runner, following
 from topiclab.core.arrays import FLOOR, Counts, Matrix
 from topiclab.core.kernels import count_ratio
 from topiclab.factorization import nmf_frobenius, nmf_kl
@@ -35,6 +37,10 @@ def ours(model: Any, X: Counts, K: int, **settings: Any) -> Runner:
     return runner("topiclab", X, lambda n: make(max_iter=n), 256)
 
 
+def following_nmf(peer: Runner, *step: Any) -> Callable[[Checkpoint], None]:
+    return following(partial(peer.fit, peer.most), decomposition._nmf, *step)
+
+
 def kl_loss(X: Counts, H: Matrix) -> float:
     H = np.maximum(H, FLOOR, dtype=np.float64)
     W = np.maximum(nmf_kl.best_weights(X, H), FLOOR)
@@ -47,6 +53,15 @@ def plsa(corpus: tl.Corpus, K: int) -> Contest:
     make = partial(enstop.PLSA, K, tolerance=0, n_iter_per_test=1000, random_state=0)
     counts = X.astype(int)  # given floats, enstop would weigh all documents equally
     peer = runner("enstop", counts, lambda n: make(n_iter=n), 128)
+    steps = following(partial(peer.fit, 128), enstop.plsa, "plsa_m_step", lambda *a: a[3])
+
+    def follow(checkpoint: Checkpoint) -> None:
+        make(n_iter=1).fit(sparse.csr_matrix(counts[:500]))  # compiles
+        # Only the outer loop leaves Numba, so that it can be watched.
+        with patch.object(enstop.plsa, "plsa_fit_inner", enstop.plsa.plsa_fit_inner.py_func):
+            steps(checkpoint)
+
+    peer.follow = follow
     return Contest(ours(tl.PLSA, X, K, tempered=False), [peer], partial(kl_loss, X), slack=0.01)
 
 
@@ -54,6 +69,7 @@ def kl_nmf(corpus: tl.Corpus, K: int) -> Contest:
     X = corpus.counts.astype(float)
     make = partial(decomposition.NMF, K, solver="mu", beta_loss=1, tol=0, random_state=0)
     peer = runner("scikit-learn", X, lambda n: make(max_iter=n), 128)
+    peer.follow = following_nmf(peer, "_multiplicative_update_h", lambda X, W, H, *_: H)
     return Contest(ours(tl.NMF, X, K, loss="kl"), [peer], partial(kl_loss, X), slack=0.01)
 
 
@@ -66,6 +82,7 @@ def nmf(corpus: tl.Corpus, K: int) -> Contest:
 
     make = partial(decomposition.NMF, K, tol=0, random_state=0)
     peer = runner("scikit-learn", X, lambda n: make(max_iter=n), 128)
+    peer.follow = following_nmf(peer, "_update_coordinate_descent", lambda X, Ht, *_: Ht.T, 2)
     return Contest(ours(tl.NMF, X, K), [peer], loss, slack=0.001)
 
 

@@ -1,27 +1,16 @@
 """Time to equal quality: find the least work that gets each side to a target, then time it."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
 from functools import partial
 from math import inf
 from statistics import median
-from time import perf_counter, sleep
+from time import sleep
 from typing import Any, NamedTuple
 
-REPEATS = 3
-SLOW = 8  # seconds; a run that takes longer is timed once
-PATIENCE = 2  # a peer is stopped once it has taken this many times as long as a quicker peer
+from benchmarks.runner import Loss, Runner, ladder, timed
 
-
-@dataclass
-class Runner:
-    """`fit(n)` does a whole fit from scratch with n iterations; `most` is its converged n."""
-
-    name: str
-    fit: Callable[[int], Any]
-    most: int
-    favourite: bool = False  # raced first, so that slower peers can be stopped early
-    trials: dict[int, tuple[float, float]] = field(default_factory=dict)  # n: (seconds, loss)
+SLOW = 6  # seconds; a run that takes longer is timed once
+PATIENCE = 1.3  # a peer is stopped once it has taken this many times as long as a quicker peer
 
 
 class Contest(NamedTuple):
@@ -29,81 +18,70 @@ class Contest(NamedTuple):
 
     ours: Runner
     peers: list[Runner]
-    loss: Callable[[Any], float]
+    loss: Loss
     target: float | None = None
     slack: float = 0.0
 
 
-def timed(work: Callable[[], Any]) -> tuple[float, Any]:
-    start = perf_counter()
-    result = work()
-    return perf_counter() - start, result
+def bracket(runner: Runner, loss: Loss, target: float, limit: float) -> tuple[int, int] | None:
+    """Return neighbouring rungs of the ladder: one that falls short, and one that gets there."""
+    rungs = ladder(runner.most)
+    while True:
+        reached = [n for n, trial in runner.trials.items() if trial.loss <= target]
+        enough = min(reached, default=inf)
+        short = max((n for n in runner.trials if n < enough), default=0)
+        between = [n for n in rungs if short < n < enough]
+        if short and (short == runner.most or runner.trials[short].seconds > limit):
+            return None
+        if not between:
+            return short, min(reached)
+        if reached:
+            runner.attempt(between[len(between) // 2], loss, limit)
+        elif runner.follow:
+            runner.attempt(runner.most, loss, limit)
+        else:
+            runner.attempt(max(n for n in between if n <= max(1, 2 * short)), loss, limit)
 
 
-def trial(runner: Runner, n: int, loss: Callable[[Any], float]) -> tuple[float, float]:
-    if n not in runner.trials:
-        seconds, result = timed(lambda: runner.fit(n))
-        runner.trials[n] = seconds, loss(result)
-    return runner.trials[n]
-
-
-def bracket(
-    runner: Runner, loss: Callable[[Any], float], target: float, limit: float
-) -> tuple[int, int | None]:
-    """Return an n that falls short, and a larger one that reaches the target, if there is one.
-
-    They are within 10% of each other, or a factor of 2 for a slow runner.
-    """
-
-    def reaches(n: int) -> bool:
-        return n > 0 and trial(runner, n, loss)[1] <= target
-
-    short, enough = 0, runner.most if limit == inf and runner.most in runner.trials else 1
-    while not reaches(enough):
-        if enough == runner.most or runner.trials[enough][0] > limit:
-            return enough, None
-        short, enough = enough, min(2 * enough, runner.most)
-    while enough - short > max(1, 0.1 * enough):
-        if short and runner.trials[short][0] > SLOW:
+def time_in_turn(jobs: Mapping[str, Callable[[], Any]]) -> dict[str, float]:
+    """Return each job's median of three runs, or of nine if they are all brief."""
+    seconds: dict[str, list[float]] = {name: [] for name in jobs}
+    for repeat in range(9):
+        if repeat >= 3 and max(map(min, seconds.values())) > 0.3:
             break
-        middle = (short + enough) // 2
-        short, enough = (short, middle) if reaches(middle) else (middle, enough)
-    return short, enough
+        for name, job in jobs.items():
+            sleep(0.15)  # lets the last runner's threads stop spinning
+            seconds[name].append(timed(job)[0])
+    return {name: median(runs) for name, runs in seconds.items()}
 
 
 def race(contest: Contest) -> dict[str, Any]:
-    """Return the target, and each runner's iterations, median seconds and trials."""
+    """Return the target, and each runner's iterations, seconds and trials."""
     ours, peers, loss, target, slack = contest
-    for runner in (ours, *peers):
-        runner.fit(1)  # compilation is reported apart
+    ours.fit(1)  # compilation is reported apart
     if target is None:
-        target = trial(peers[0], peers[0].most, loss)[1] * (1 + slack)
+        target = peers[0].attempt(peers[0].most, loss, inf).loss * (1 + slack)
 
-    budgets: dict[str, int] = {}
-    seconds: dict[str, list[float]] = {}
-    quickest = inf
+    budgets, seconds, jobs, quickest = {}, {}, {}, inf
     for runner in (*sorted(peers, key=lambda peer: not peer.favourite), ours):
-        limit = inf if runner is ours else PATIENCE * quickest
-        short, enough = bracket(runner, loss, target, limit)
-        if enough is not None:
-            # What doubt the bracket leaves goes to the peer.
+        if rungs := bracket(runner, loss, target, inf if runner is ours else PATIENCE * quickest):
+            short, enough = rungs
+            quickest = min(quickest, runner.trials[enough].seconds)
+            # What doubt is left between the rungs goes to the peer.
             budgets[runner.name] = enough if runner is ours else short + 1
-            seconds[runner.name] = []
-            if runner is not ours and short and runner.trials[short][0] > SLOW:
-                seconds[runner.name] = [runner.trials[short][0]]
-            quickest = min(quickest, runner.trials[enough][0])
-
-    untimed = [runner for runner in (ours, *peers) if seconds.get(runner.name) == []]
-    for runner in untimed * REPEATS:
-        sleep(0.2)  # lets the last runner's threads stop spinning
-        seconds[runner.name].append(timed(partial(runner.fit, budgets[runner.name]))[0])
+            once = runner.trials[short or enough].seconds
+            if runner is not ours and once > SLOW:
+                seconds[runner.name] = once
+            else:
+                jobs[runner.name] = partial(runner.fit, budgets[runner.name])
+    seconds |= time_in_turn(jobs) if jobs else {}
     return {
         "target": target,
         "runners": {
             runner.name: {
                 "iterations": budgets.get(runner.name),
-                "seconds": median(seconds[runner.name]) if runner.name in seconds else None,
-                "trials": [runner.trials[n] for n in sorted(runner.trials)],
+                "seconds": seconds.get(runner.name),
+                "trials": [(n, *runner.trials[n]) for n in sorted(runner.trials)],
             }
             for runner in (ours, *peers)
         },

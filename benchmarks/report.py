@@ -7,7 +7,6 @@ from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
-import pandas as pd
 
 from topiclab import plots
 
@@ -60,10 +59,9 @@ def draw(results: dict[str, Any]) -> None:
     for ax, (work, loss) in zip(plots.panels(3, 4.2), losses.items(), strict=True):
         result = results[f"{work} sotu 50"]
         for name, runner in result["runners"].items():
-            trials = pd.DataFrame(runner["trials"]).sort_values(1, ascending=False)
-            ax.plot(
-                trials[0], trials[1], "o" if name == "topiclab" else "s", markersize=3, label=name
-            )
+            trials = np.array(runner["trials"])
+            mark = "o" if name == "topiclab" else "s"
+            ax.plot(trials[:, 1], trials[:, 2], mark, markersize=3, label=name)
         ax.axhline(result["target"], color="grey", linestyle=":")
         ax.set(xscale="log", xlabel="seconds", ylabel=loss, title=WORK[work][0])
         ax.set_ylim(top=min(ax.get_ylim()[1], 1.6 * np.float64(result["target"])))

@@ -1,6 +1,6 @@
 """Run races, and keep each one's latest result in results.json.
 
-Usage: python -m benchmarks.run [--work NAME ...] [--corpus NAME ...] [--k K ...]
+Usage: python -m benchmarks.run [--work NAME ...] [--corpus NAME ...] [--k K ...] [--reuse]
 """
 
 import argparse
@@ -15,6 +15,7 @@ from typing import Any
 import topiclab as tl
 from benchmarks import corpora, direct, factorizations, lda
 from benchmarks.race import Contest, race
+from benchmarks.runner import Trial
 
 RESULTS = Path(__file__).parent / "results.json"
 WORK: dict[str, Callable[[tl.Corpus, int], Contest]] = {
@@ -40,10 +41,14 @@ def read_results() -> dict[str, Any]:
     return json.loads(RESULTS.read_text()) if RESULTS.exists() else {}
 
 
-def run(work: str, corpus: str, K: int) -> None:
+def run(work: str, corpus: str, K: int, reuse: bool) -> None:
     if work == "counts" and (K != 50 or corpora.load(corpus).texts is None):
         return
-    result = race(WORK[work](corpora.load(corpus), K))
+    contest = WORK[work](corpora.load(corpus), K)
+    if reuse and (earlier := read_results().get(f"{work} {corpus} {K}")):
+        for peer in contest.peers:
+            peer.trials |= {n: Trial(*rest) for n, *rest in earlier["runners"][peer.name]["trials"]}
+    result = race(contest)
     results = read_results() | {f"{work} {corpus} {K}": result}
     rounded = json.loads(json.dumps(results), parse_float=lambda x: float(f"{float(x):.6g}"))
     lines = [f"{json.dumps(name)}: {json.dumps(rounded[name])}" for name in sorted(rounded)]
@@ -59,11 +64,12 @@ def main() -> None:
         "--corpus", nargs="+", choices=corpora.LOADERS, default=list(corpora.LOADERS)
     )
     parser.add_argument("--k", nargs="+", type=int, default=[10, 50, 200])
+    parser.add_argument("--reuse", action="store_true", help="keep the peers' recorded trials")
     chosen = parser.parse_args()
     warnings.simplefilter("ignore")  # a peer that is stopped early says so every time
     logging.disable(logging.WARNING)
     for corpus, K, work in product(chosen.corpus, chosen.k, chosen.work):
-        run(work, corpus, K)
+        run(work, corpus, K, chosen.reuse)
 
 
 if __name__ == "__main__":

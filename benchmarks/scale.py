@@ -19,7 +19,7 @@ from scipy import sparse
 
 import topiclab as tl
 from benchmarks import corpora
-from benchmarks.race import timed
+from benchmarks.runner import timed
 from topiclab.cli import app
 from topiclab.course.copying import course_folder
 from topiclab.datasets.archives import data_folder
