@@ -53,7 +53,7 @@ def align_columns(X: Counts, words: Vector, target: Vector) -> Counts:
     """Move each column of X to where its word stands in `target`, dropping the other words."""
     if len(words) == len(target) and np.array_equal(words, target):
         return X
-    column = pd.Index(target).get_indexer(words)
+    column = pd.Index(target, dtype=object).get_indexer(pd.Index(words, dtype=object))
     (known,) = np.nonzero(column >= 0)
     ones = np.ones(len(known), dtype=X.dtype)
     move = sparse.csr_array((ones, (known, column[known])), shape=(len(words), len(target)))

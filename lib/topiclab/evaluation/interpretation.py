@@ -1,26 +1,30 @@
 """Read a fitted topic model: its words, its documents, and where each topic is common."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from topiclab.core.arrays import FLOOR, Matrix, Vector, largest, normalize_rows
+from topiclab.core.arrays import FLOOR, Matrix, Vector, largest
 from topiclab.core.base import Model
 from topiclab.core.validation import check_integer
 from topiclab.evaluation.perplexity import as_distributions
 from topiclab.text.corpus import Corpus
 
+# A text, cut into pieces. Each has its likeliest topic, or None if it is not a counted word.
+Pieces: TypeAlias = list[tuple[str, int | None]]
+
 
 def proportions(model: Model, corpus: Corpus) -> tuple[Matrix, Vector]:
     """Return theta, and the number of each document's tokens that the model knows."""
-    return as_distributions(model, corpus)[0], model.check_documents(corpus).sum(axis=1)
+    X = model.check_documents(corpus)
+    return as_distributions(model, X)[0], X.sum(axis=1)
 
 
 def document_topics(model: Model, corpus: Corpus) -> pd.DataFrame:
     """Return each document's proportions. Passages are summed back into their documents."""
-    theta, lengths = proportions(model, corpus)
-    table = mean_by(theta, np.maximum(lengths, FLOOR), corpus.source)
+    table = join_passages(*proportions(model, corpus), corpus.source)
     return table.set_axis(model.topic_index, axis=1).rename_axis("document")
 
 
@@ -39,9 +43,19 @@ def prevalence(model: Model, corpus: Corpus, by: Any = None) -> pd.DataFrame:
     return mean_by(*proportions(model, corpus), groups).set_axis(model.topic_index, axis=1)
 
 
+def join_passages(theta: Matrix, lengths: Vector, source: Vector) -> pd.DataFrame:
+    """Return the proportions of each whole document, even one with no token."""
+    return mean_by(theta, np.maximum(lengths, FLOOR), source)
+
+
+def tokens_by(theta: Matrix, lengths: Vector, groups: Any) -> pd.DataFrame:
+    """Return each topic's expected number of tokens in each group of documents."""
+    return pd.DataFrame(theta * lengths[:, None]).groupby(groups, observed=True).sum()
+
+
 def mean_by(theta: Matrix, lengths: Vector, groups: Any) -> pd.DataFrame:
     """Average the rows of theta in each group, by length. A group with no token is left out."""
-    tokens = pd.DataFrame(theta * lengths[:, None]).groupby(groups, observed=True).sum()
+    tokens = tokens_by(theta, lengths, groups)
     return tokens.div(tokens.sum(axis=1), axis=0).dropna()
 
 
@@ -82,18 +96,25 @@ def relevance(beta: Matrix, shares: Vector, weight: float) -> Matrix:
     return np.log(np.maximum(beta, FLOOR)) - (1 - weight) * np.log(np.maximum(shares @ beta, FLOOR))
 
 
-def mark_words(model: Model, corpus: Corpus, d: int, theta: Vector) -> list[tuple[str, int | None]]:
-    """Cut document d's text into pieces, each with its likeliest topic, or None if not counted."""
+def word_marker(model: Model, corpus: Corpus) -> Callable[[int, Vector], Pieces]:
+    """Return a function of a document's number and its theta, which gives each word its topic."""
     if corpus.texts is None:
         raise ValueError("This corpus has counts but no texts to show.")
-    text, spans = corpus.texts[d], corpus.spans(d)
-    known = corpus.vocabulary if model.vocabulary_ is None else model.vocabulary_
-    columns = pd.Index(known, dtype=object).get_indexer([word for word, _, _ in spans])
-    phi = normalize_rows(theta * model.components_[:, columns].T)
-    pieces: list[tuple[str, int | None]] = []
-    done = 0
-    for (_, start, end), column, k in zip(spans, columns, phi.argmax(axis=1), strict=True):
-        if column >= 0 and start >= done:
-            pieces += [(text[done:start], None), (text[start:end], int(k))]
-            done = end
-    return [*pieces, (text[done:], None)]
+    texts, known = (
+        corpus.texts,
+        corpus.vocabulary if model.vocabulary_ is None else model.vocabulary_,
+    )
+    column_of = {word: w for w, word in enumerate(known)}
+
+    def mark(d: int, theta: Vector) -> Pieces:
+        spans = [span for span in corpus.spans(d) if span[0] in column_of]
+        weights = theta * model.components_[:, [column_of[word] for word, _, _ in spans]].T
+        pieces: Pieces = []
+        text, done = texts[d], 0
+        for (_, start, end), k in zip(spans, weights.argmax(axis=1).tolist(), strict=True):
+            if start >= done:
+                pieces += [(text[done:start], None), (text[start:end], k)]
+                done = end
+        return [*pieces, (text[done:], None)]
+
+    return mark

@@ -5,7 +5,7 @@ from html import escape
 from IPython.display import HTML
 
 from topiclab.core.base import Model
-from topiclab.evaluation.interpretation import mark_words, proportions
+from topiclab.evaluation.interpretation import proportions, word_marker
 from topiclab.plots.style import colour
 from topiclab.text.corpus import Corpus
 
@@ -13,7 +13,7 @@ from topiclab.text.corpus import Corpus
 def document(model: Model, corpus: Corpus, d: int) -> HTML:
     """Return document d for a notebook to display, followed by a key to its topics."""
     theta = proportions(model, corpus[d])[0][0]
-    pieces = mark_words(model, corpus, d, theta)
+    pieces = word_marker(model, corpus)(d, theta)
     words = model.top_words(5).to_numpy()
     key = (
         f"<li>{_marked(f'topic {model.topic_index[k]}', k)} ({theta[k]:.0%}): "

@@ -7,19 +7,23 @@ import pandas as pd
 
 from topiclab.core.arrays import Matrix, Vector, largest
 from topiclab.evaluation.coherence import coherence
-from topiclab.evaluation.interpretation import mark_words, mean_by, most_typical, relevance
+from topiclab.evaluation.interpretation import (
+    Pieces,
+    mean_by,
+    most_typical,
+    relevance,
+    tokens_by,
+    word_marker,
+)
 from topiclab.plots.style import colour
+from topiclab.reduction.kernel_pca import centre_gram, leading_eigenvectors
 from topiclab.text.corpus import Corpus
 from topiclab.topics.lda.model import LDA
 
 # These keep the page under 10 MB for any corpus and up to 500 topics.
-WORDS_SHOWN, WORDS_SEARCHED, DOCUMENTS_SHOWN, CHARACTERS_SHOWN, MOST_GROUPS = (
-    15,
-    20_000,
-    600,
-    1200,
-    25,
-)
+WORDS_SHOWN, WORDS_SEARCHED = 15, 20_000
+DOCUMENTS_SHOWN, CHARACTERS_SHOWN = 600, 1200
+MOST_GROUPS = 25
 
 
 def describe(model: LDA, corpus: Corpus, theta: Matrix, stability: Vector) -> dict[str, Any]:
@@ -32,11 +36,11 @@ def describe(model: LDA, corpus: Corpus, theta: Matrix, stability: Vector) -> di
     candidates = np.hstack([largest(relevance(beta, shares, w), WORDS_SHOWN) for w in weights])
     overall = shares @ beta
     typical = most_typical(theta, lengths, min(5, DOCUMENTS_SHOWN // len(beta)))
-    largest_source = pd.DataFrame(theta * lengths[:, None]).groupby(corpus.source).sum()
+    by_source = tokens_by(theta, lengths, corpus.source)
     # With only a few documents, every topic is bound to be mostly in one.
-    concentration = (largest_source.max() / largest_source.sum()).to_numpy() * (
-        len(largest_source) >= 10
-    )
+    concentration = (by_source.max() / by_source.sum()).to_numpy() * (len(by_source) >= 10)
+    mark = word_marker(model, corpus) if corpus.texts else lambda d, theta: []
+    facts = corpus.metadata.iloc[np.unique(typical), :5].astype(object).T.to_dict()
     topics = [
         {
             "colour": colour(k),
@@ -48,27 +52,29 @@ def describe(model: LDA, corpus: Corpus, theta: Matrix, stability: Vector) -> di
             "words": [
                 [words[w], _short(beta[k, w]), _short(overall[w])] for w in np.unique(candidates[k])
             ],
-            "documents": [_excerpt(model, corpus, d, theta[d], k) for d in typical[k]],
+            "documents": [
+                _excerpt(corpus.source[d], facts[d], mark(d, theta[d]), theta[d, k])
+                for d in typical[k]
+            ],
         }
         for k in range(len(beta))
     ]
     common = largest(overall, WORDS_SEARCHED)
     given_word = (shares[:, None] * beta[:, common] / overall[common]).T
+    best = largest(given_word, 5)
+    chances = np.take_along_axis(given_word, best, axis=1).tolist()
     index = [
-        [words[w], [[int(k), round(float(p[k]), 2)] for k in best if p[k] >= 0.03]]
-        for w, p, best in zip(common, given_word, largest(given_word, 5), strict=True)
+        [words[w], [[k, round(p, 2)] for k, p in zip(ks, ps, strict=True) if p >= 0.03]]
+        for w, ks, ps in zip(common, best.tolist(), chances, strict=True)
     ]
     return {"topics": topics, "index": index, "trends": trends(corpus, theta)}
 
 
 def topic_map(closeness: Matrix) -> Matrix:
     """Place topics in the plane by PCA of their square roots, which keeps Hellinger distance."""
-    centred = (
-        closeness - closeness.mean(axis=0) - closeness.mean(axis=1)[:, None] + closeness.mean()
-    )
-    values, vectors = np.linalg.eigh(centred)
-    places = (vectors * np.sqrt(values.clip(0)))[:, ::-1][:, :2]
-    places *= np.where(places[0] < 0, -1, 1)
+    centred = centre_gram(closeness.copy(), closeness.mean(axis=0))
+    values, vectors = leading_eigenvectors(centred, min(2, len(centred)))
+    places = vectors * np.sqrt(values.clip(0))
     return np.pad(places, ((0, 0), (0, 2 - places.shape[1])))
 
 
@@ -94,10 +100,10 @@ def flags(
 
 def trends(corpus: Corpus, theta: Matrix) -> list[dict[str, Any]]:
     """Return each topic's share in the groups of each metadata column that forms any."""
-    found = []
+    found, lengths = [], corpus.lengths
     for name, column in corpus.metadata.items():
         groups = _groups(column)
-        if groups is None or (table := mean_by(theta, corpus.lengths, groups)).shape[0] < 2:
+        if groups is None or (table := mean_by(theta, lengths, groups)).shape[0] < 2:
             continue
         sizes = pd.Series(corpus.source).groupby(groups, observed=True).nunique()[table.index]
         found.append(
@@ -127,7 +133,8 @@ def _groups(column: pd.Series) -> pd.Series | None:
         return None  # row numbers
     if column.dtype.kind == "M":
         periods = (column.dt.to_period(unit) for unit in "DMQY")
-        return next((p for p in periods if p.nunique() <= MOST_GROUPS), _groups(column.dt.year))
+        fitting = next((p for p in periods if p.nunique() <= MOST_GROUPS), None)
+        return _groups(column.dt.year) if fitting is None else fitting
     if column.dtype.kind in "if" and distinct > MOST_GROUPS:
         span = float(column.max() - column.min())
         steps = (m * 10 ** int(np.floor(np.log10(span / MOST_GROUPS))) for m in (1, 2, 5, 10))
@@ -139,21 +146,18 @@ def _groups(column: pd.Series) -> pd.Series | None:
     return column if distinct < column.count() or column.dtype.kind in "if" else None
 
 
-def _excerpt(model: LDA, corpus: Corpus, d: int, theta: Vector, k: int) -> dict[str, Any]:
+def _excerpt(source: int, metadata: dict[Any, Any], marked: Pieces, share: float) -> dict[str, Any]:
     facts = [
         f"{name}: {value}".removesuffix(" 00:00:00")[:80]
-        for name, value in corpus.metadata.iloc[[d], :5].astype(object).iloc[0].dropna().items()
+        for name, value in metadata.items()
+        if pd.isna(value) is not True
     ]
     pieces, room = [], CHARACTERS_SHOWN
-    for text, topic in mark_words(model, corpus, d, theta) if corpus.texts else []:
+    for text, topic in marked:
         pieces.append([text[:room] + "…" * (len(text) > room), topic])
         if (room := room - len(text)) < 0:
             break
-    return {
-        "about": [f"document {corpus.source[d]}", *facts],
-        "share": _short(theta[k]),
-        "pieces": pieces,
-    }
+    return {"about": [f"document {source}", *facts], "share": _short(share), "pieces": pieces}
 
 
 def _short(value: float) -> float:

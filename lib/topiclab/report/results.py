@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from topiclab.core.arrays import FLOOR, Matrix
+from topiclab.core.arrays import Matrix
 from topiclab.core.files import staging
-from topiclab.evaluation.interpretation import mean_by
+from topiclab.evaluation.interpretation import join_passages
 from topiclab.evaluation.stability import stability
 from topiclab.report.contents import describe
 from topiclab.report.output import as_typed, write_csv, write_page
@@ -138,7 +138,7 @@ def _documents_table(corpus: Corpus, theta: Matrix) -> pd.DataFrame:
     """One row per input document. One with no counted word has no proportions."""
     documents, first = np.unique(corpus.source, return_index=True)
     tokens = np.bincount(corpus.source, corpus.lengths).astype(int)
-    shares = mean_by(theta, np.maximum(corpus.lengths, FLOOR), corpus.source)
+    shares = join_passages(theta, corpus.lengths, corpus.source)
     starts = [" ".join(corpus.texts[d][:200].split()) if corpus.texts else "" for d in first]
     main = shares.idxmax(axis=1).astype("Int64").where(tokens > 0)
     own = pd.DataFrame(

@@ -108,7 +108,7 @@ class Corpus:
         texts = _as_texts(texts)
         X, words = self.lexicon.count(texts)
         counts = align_columns(X, words, self.vocabulary)
-        unknown = ~pd.Index(words).isin(self.lexicon.stop_words.union(self.vocabulary))
+        unknown = ~pd.Index(words, dtype=object).isin([*self.lexicon.stop_words, *self.vocabulary])
         return self._with_rows(counts, texts, metadata, X @ unknown.astype(int), None)
 
     def split(self, test_size: float = 0.1, random_state: int | None = 0) -> tuple[Self, Self]:
@@ -132,7 +132,8 @@ class Corpus:
         """Add the text and metadata to a table that is indexed by document."""
         if self.texts is not None:
             table = table.assign(text=[self.texts[d] for d in table.index])
-        return table.join(self.metadata, rsuffix="_metadata").rename_axis("document")
+        metadata = self.metadata.rename(columns={name: f"{name}_metadata" for name in table})
+        return table.join(metadata).rename_axis("document")
 
     def to_frame(self) -> pd.DataFrame:
         """Return the counts as a dense table, for looking at a small corpus."""
