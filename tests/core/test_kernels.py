@@ -5,7 +5,7 @@ from scipy import sparse
 
 import topiclab as tl
 from topiclab.core.arrays import largest
-from topiclab.core.kernels import count_ratio, matmul
+from topiclab.core.kernels import count_ratio, matmul, symmetric_times
 
 sizes = st.integers(1, 20)
 
@@ -18,6 +18,18 @@ def test_the_kernels_agree_with_dense_arithmetic(D, V, K, seed):
     np.testing.assert_allclose(matmul(S, H.T), X @ H.T)
     np.testing.assert_allclose(matmul(S.T, W), X.T @ W)
     np.testing.assert_allclose(count_ratio(S, W, H).toarray(), X / (W @ H))
+
+
+@given(st.integers(1, 34))
+def test_full_rows_are_multiplied_rightly_at_any_width(K):
+    X, B = np.random.default_rng(K).random((40, 30)), np.random.default_rng(0).random((30, K))
+    np.testing.assert_allclose(matmul(sparse.csr_array(X), B), X @ B)
+
+
+@given(sizes)
+def test_a_symmetric_product_needs_only_the_lower_half(D):
+    A, v = np.random.default_rng(D).normal(size=(D, D)), np.arange(D) - 2.5
+    np.testing.assert_allclose(symmetric_times(np.tril(A + A.T), v), (A + A.T) @ v)
 
 
 def test_a_large_dense_product():

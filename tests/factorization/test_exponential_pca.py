@@ -57,3 +57,11 @@ def test_sparse_data_stays_finite_and_blocks_change_nothing(family, monkeypatch)
 def test_counts_are_refused_by_the_bernoulli_family():
     with pytest.raises(ValueError, match="X > 0"):
         tl.ExponentialFamilyPCA(2, family="bernoulli").fit(tl.datasets.toy())
+
+
+def test_the_size_of_the_blocks_changes_nothing(monkeypatch):
+    X = np.random.default_rng(0).poisson(2, (40, 12))
+    model = tl.ExponentialFamilyPCA(3, max_iter=5, tol=0, random_state=0)
+    whole = model.fit_transform(X)
+    monkeypatch.setattr("topiclab.factorization.exponential_pca.BLOCK", 100)
+    np.testing.assert_allclose(model.fit_transform(X), whole, atol=1e-8)

@@ -5,6 +5,7 @@ from scipy.special import kl_div
 from sklearn import cluster, decomposition, metrics
 
 import topiclab as tl
+from topiclab.factorization import nmf_frobenius
 
 X = np.random.default_rng(0).poisson(
     np.random.default_rng(1).gamma(1, size=(40, 3)) @ np.eye(3).repeat(5, 1) + 0.2
@@ -41,6 +42,7 @@ def test_k_means_finds_the_blocks_as_scikit_learn_does(blocks):
     np.testing.assert_array_equal(model.predict(A), model.labels_)
 
 
+@pytest.mark.filterwarnings("error::sklearn.exceptions.ConvergenceWarning")
 @pytest.mark.parametrize("seed", range(10))
 def test_no_cluster_is_empty(seed):
     repeated = np.repeat(np.random.default_rng(seed).random((6, 2)), [50, 1, 1, 20, 1, 1], axis=0)
@@ -55,3 +57,13 @@ def test_block_means_by_hand():
     )
     rebuilt = model.block_means_[model.row_labels_][:, model.column_labels_]
     np.testing.assert_allclose(rebuilt, [[3, 3, 0.5], [3, 3, 0.5], [0, 0, 9]], atol=1e-12)
+
+
+@pytest.mark.parametrize("D", [1, nmf_frobenius.BLOCK, 2 * nmf_frobenius.BLOCK + 3])
+def test_coordinate_steps_by_blocks_are_those_of_the_formula(D):
+    rng = np.random.default_rng(D)
+    X, W, H = rng.random((D, 9)), rng.random((D, 4)), rng.random((4, 9))
+    found = nmf_frobenius.coordinate_update(W, X @ H.T, H @ H.T, stride=1)
+    for k in range(4):
+        W[:, k] = np.maximum(0, W[:, k] + (X - W @ H) @ H[k] / (H[k] @ H[k]))
+    np.testing.assert_allclose(found, W, atol=1e-12)

@@ -39,14 +39,31 @@ def matmul(A: Counts | Matrix, B: Matrix) -> Matrix:
         return (
             _dense_times_dense(A, B) if large and A.flags.carray and A.dtype == B.dtype else A @ B
         )
-    out = np.zeros((A.shape[0], B.shape[1]))
     X: Counts = A
+    K = B.shape[1]
+    if X.format == "csr" and 4 < K < 32 and K % 4 and X.nnz > 10 * sum(X.shape):
+        # A short row that fills whole vector registers is added up over twice as fast.
+        return matmul(X, padded(B, 4))[:, :K].copy()
+    out = np.zeros((X.shape[0], K))
     values = X.data.astype(np.float64, copy=False)
     if X.format == "csr":
         _rows_times_dense(*_structure(X), values, _row_shares(X), B, out)
     else:
         _columns_times_dense(*_structure(X), values, _index_shares(X), B, out)
     return out
+
+
+def padded(A: Matrix, multiple: int, dtype: type = np.float64) -> Matrix:
+    """Return A with zeros added to its rows, up to a length that is a multiple of `multiple`."""
+    K = A.shape[-1]
+    longer = np.zeros((*A.shape[:-1], K + -K % multiple), dtype)
+    longer[..., :K] = A
+    return longer
+
+
+def symmetric_times(G: Matrix, v: Vector) -> Vector:
+    """Return G v for a symmetric G, reading only its lower half: the reading is the cost."""
+    return _lower_half_times(G, np.ascontiguousarray(v)).sum(axis=0)
 
 
 def _structure(X: Counts) -> tuple[Vector, Vector]:
@@ -109,8 +126,24 @@ def _columns_times_dense(
 
 @kernel
 def _dense_times_dense(A: Matrix, B: Matrix) -> Matrix:
-    out = np.empty((len(A), *B.shape[1:]))
+    out = np.empty((len(A), B.shape[1]))
     for share in numba.prange(8):  # a fixed number: BLAS rounds differently at a block's edge
         first, last = share * len(A) // 8, (share + 1) * len(A) // 8
         np.dot(A[first:last], B, out[first:last])
     return out
+
+
+@kernel
+def _lower_half_times(G: Matrix, v: Vector) -> Matrix:
+    parts = np.empty((8, len(v)))
+    for share in numba.prange(8):
+        part = parts[share]
+        for d in range(len(v)):
+            part[d] = 0
+        for d in range(share, len(v), 8):
+            total = G[d, d] * v[d]
+            for e in range(d):
+                total += G[d, e] * v[e]
+                part[e] += G[d, e] * v[d]
+            part[d] += total
+    return parts

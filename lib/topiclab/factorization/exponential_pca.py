@@ -12,11 +12,12 @@ from sklearn.utils import gen_batches
 from topiclab.core.arrays import Counts, Matrix, Seed, Vector, dense, transposed
 from topiclab.core.base import Factorization
 from topiclab.core.fitting import IterativeModel, Steps, settle_rows
+from topiclab.core.threads import in_threads
 from topiclab.core.validation import check_at_most, check_choice, check_number
 from topiclab.factorization.families import FAMILIES, Family
 from topiclab.factorization.randomized_svd import signs_of_largest
 
-BLOCK = 500_000  # Psi is dense, so only this many of its entries exist at a time
+BLOCK = 250_000  # Psi is dense, so only this many of its entries exist at a time
 OFFSET_RIDGE = 1e-6  # just enough to keep b finite for a word that never occurs
 
 
@@ -24,7 +25,7 @@ def row_losses(X: Matrix, W: Matrix, H: Matrix, b: Vector, family: Family, ridge
     """Return each row's part of F. `ridge` has one penalty for each column of W."""
     Psi = W @ H + b
     with np.errstate(over="ignore"):
-        return (family.log_partition(Psi) - X * Psi).sum(axis=1) + W**2 @ ridge / 2
+        return family.log_partition(Psi).sum(axis=1) - np.vecdot(X, Psi) + W**2 @ ridge / 2
 
 
 def derivatives(
@@ -33,7 +34,10 @@ def derivatives(
     """Return each row's gradient (A' - x) H^T + ridge w, and Hessian H diag(A'') H^T + ridge."""
     Psi = W @ H + b
     variances = family.variance(Psi)
-    hessians = np.stack([variances @ (H * row).T for row in H], axis=1) + np.diag(ridge)
+    hessians = np.empty((len(W), len(H), len(H)))
+    for k, row in enumerate(H):  # each Hessian is symmetric
+        hessians[:, k, k:] = hessians[:, k:, k] = variances @ (H[k:] * row).T
+    hessians += np.diag(ridge)
     return (family.mean(Psi) - X) @ H.T + ridge * W, hessians
 
 
@@ -41,8 +45,9 @@ def newton_step(
     X: Counts | Matrix, W: Matrix, H: Matrix, b: Vector, family: Family, ridge: Vector
 ) -> tuple[Matrix, float]:
     """Move each row by Newton's step, halved until its loss falls. Returns W and the loss."""
-    W, total = W.copy(), 0.0
-    for block in gen_batches(len(W), 1 + BLOCK // max(X.shape[1], len(H) ** 2)):
+    W, H = W.copy(), np.ascontiguousarray(H)
+
+    def move(block: slice) -> float:
         x, w = dense(X[block]), W[block]
         gradients, hessians = derivatives(x, w, H, b, family, ridge)
         step = np.linalg.solve(hessians, gradients[..., None])[..., 0]
@@ -55,8 +60,10 @@ def newton_step(
             trial_loss = row_losses(x[left], trial, H, b, family, ridge)
             fell = trial_loss <= loss[left]
             w[left[fell]], loss[left[fell]], left = trial[fell], trial_loss[fell], left[~fell]
-        total += loss.sum()
-    return W, total
+        return loss.sum()
+
+    blocks = gen_batches(len(W), 1 + BLOCK // max(X.shape[1], len(H) ** 2))
+    return W, sum(in_threads(move, blocks))
 
 
 def balance(W: Matrix, H: Matrix) -> tuple[Matrix, Matrix]:

@@ -1,10 +1,20 @@
 """The steps of k-means, which is X = W H with a single 1 in each row of W (lecture 2)."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from topiclab.core.arrays import Counts, Matrix, Vector, dense, squared_lengths, sum_rows_by
 from topiclab.core.fitting import Steps
 from topiclab.core.kernels import matmul
+
+
+class Clusters(NamedTuple):
+    """The prototypes H, with each row's nearest one and its squared distance from it."""
+
+    H: Matrix
+    labels: Vector
+    errors: Vector
 
 
 def nearest(X: Counts | Matrix, H: Matrix) -> tuple[Vector, Vector]:
@@ -18,17 +28,25 @@ def nearest(X: Counts | Matrix, H: Matrix) -> tuple[Vector, Vector]:
     return labels, -2 * closeness[np.arange(len(labels)), labels]
 
 
+def gather(X: Counts | Matrix, H: Matrix, lengths: Vector) -> Clusters:
+    """Gather the rows, whose squared lengths are given, around their nearest prototypes."""
+    labels, distances = nearest(X, H)
+    errors = distances + lengths
+    errors[errors <= 1e-13 * lengths] = 0  # rounding, which would never settle
+    return Clusters(H, labels, errors)
+
+
 def kmeans_plus_plus(X: Counts | Matrix, K: int, rng: np.random.Generator) -> Matrix:
     """Pick K rows as prototypes, favouring those far from the ones picked so far.
 
     Each pick is the best of a few draws in proportion to squared distance (Arthur and
     Vassilvitskii 2007).
     """
-    lengths = squared_lengths(X)
+    lengths, Xt = squared_lengths(X), X.T.copy()
     picked, distances = [], np.full(len(lengths), np.inf)
     candidates = rng.integers(len(lengths), size=1)
     for _ in range(K):
-        to_candidates = lengths - 2 * matmul(X, dense(X[candidates]).T).T
+        to_candidates = lengths - 2 * dense(X[candidates]) @ Xt
         to_candidates = np.clip(to_candidates + lengths[candidates, None], 0, distances)
         best = to_candidates.sum(axis=1).astype(np.float32).argmin()
         picked.append(candidates[best])
@@ -38,17 +56,17 @@ def kmeans_plus_plus(X: Counts | Matrix, K: int, rng: np.random.Generator) -> Ma
     return dense(X[picked])
 
 
-def lloyd_steps(X: Counts | Matrix, H: Matrix) -> Steps[Matrix]:
+def lloyd_steps(X: Counts | Matrix, H: Matrix) -> Steps[Clusters]:
     """Give each row to its nearest prototype, and move each prototype to the mean of its rows.
 
-    Yields H and the inertia |X - W H|^2.
+    Yields the clusters and the inertia |X - W H|^2.
     """
     lengths, K = squared_lengths(X), len(H)
-    labels, distances = nearest(X, H)
+    clusters = gather(X, H, lengths)
     while True:
-        H = cluster_means(X, fill_empty_clusters(labels, distances + lengths, K), K)
-        labels, distances = nearest(X, H)
-        yield H, max((distances + lengths).sum(), 0)
+        H = cluster_means(X, fill_empty_clusters(clusters.labels, clusters.errors, K), K)
+        clusters = gather(X, H, lengths)
+        yield clusters, clusters.errors.sum()
 
 
 def cluster_means(X: Counts | Matrix, labels: Vector, K: int) -> Matrix:

@@ -13,6 +13,8 @@ from topiclab.core.fitting import Steps, after, settle_rows
 from topiclab.core.kernels import kernel, matmul
 from topiclab.factorization.randomized_svd import power_steps, svd_within
 
+BLOCK = 128  # rows that are updated together
+
 
 def multiplicative_update(W: Matrix, XHt: Matrix, HHt: Matrix) -> Matrix:
     """Return W * (X H^T) / (W H H^T): Lee and Seung (2001)."""
@@ -33,20 +35,18 @@ def coordinate_update(W: Matrix, XHt: Matrix, HHt: Matrix, stride: float = 1.6) 
 
 @kernel
 def _descend(W: Matrix, XHt: Matrix, HHt: Matrix, reach: Vector) -> Matrix:
-    new = np.empty_like(W)
-    K = W.shape[1]
-    for d in numba.prange(len(W)):
-        slope = XHt[d].copy()  # kept equal to row d of X H^T - W H H^T
+    (D, K), new = W.shape, np.empty_like(W)
+    for block in numba.prange(-(-D // BLOCK)):
+        rows = slice(block * BLOCK, (block + 1) * BLOCK)
+        # Rows are independent, so a block of them takes each step together, a column at a time.
+        columns, targets = W[rows].T.copy(), XHt[rows].T.copy()
         for k in range(K):
-            if W[d, k] != 0:  # most entries are 0 and stay so, and then cost nothing
-                for j in range(K):
-                    slope[j] -= W[d, k] * HHt[k, j]
-        for k in range(K):
-            new[d, k] = max(0.0, W[d, k] + reach[k] * slope[k])
-            change = new[d, k] - W[d, k]
-            if change != 0:
-                for j in range(K):
-                    slope[j] -= change * HHt[k, j]
+            fitted = HHt[k] @ columns
+            for d in range(len(fitted)):
+                columns[k, d] = max(0.0, columns[k, d] + reach[k] * (targets[k, d] - fitted[d]))
+        for d in range(columns.shape[1]):
+            for k in range(K):
+                new[block * BLOCK + d, k] = columns[k, d]
     return new
 
 
@@ -74,7 +74,7 @@ def best_weights(X: Counts | Matrix, H: Matrix) -> Matrix:
 
 def random_start(X: Counts | Matrix, K: int, rng: np.random.Generator) -> tuple[Matrix, Matrix]:
     """Return random positive factors whose product has the mean of X."""
-    top = 2 * np.sqrt(X.mean() / K)
+    top = 2 * np.sqrt(X.sum() / (X.shape[0] * X.shape[1] * K))
     return rng.uniform(0, top, (X.shape[0], K)), rng.uniform(0, top, (K, X.shape[1]))
 
 

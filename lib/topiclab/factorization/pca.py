@@ -1,23 +1,26 @@
 """Principal component analysis: LSI of the data less its mean (lectures 2, 3 and 15)."""
 
 import numpy as np
-from scipy.sparse.linalg import LinearOperator
 
 from topiclab.core.arrays import Counts, Matrix, Vector, squared_lengths
 from topiclab.core.kernels import matmul
 from topiclab.factorization.lsi import LSI
+from topiclab.factorization.randomized_svd import Products
 
 
-def centred(X: Counts, mean: Vector) -> LinearOperator:
+def centred(X: Counts, mean: Vector) -> Products:
     """Stand in for X - 1 mean^T, which would be dense: (X - 1 mean^T) B = X B - 1 (mean^T B)."""
 
     def times(B: Matrix) -> Matrix:
-        return matmul(X, B) - mean @ B
+        product = matmul(X, B)
+        product -= mean @ B
+        return product
 
     def transpose_times(Y: Matrix) -> Matrix:
-        return matmul(X.T, Y - Y.mean(axis=0))  # centring Y's columns does the same for X's
+        column_means = np.full(len(Y), 1 / len(Y)) @ Y
+        return matmul(X.T, Y - column_means)  # centring Y's columns does the same for X's
 
-    return LinearOperator(X.shape, None, matmat=times, rmatmat=transpose_times, dtype=np.float64)
+    return Products(X.shape, times, transpose_times)
 
 
 class PCA(LSI):

@@ -4,16 +4,34 @@ Halko, Martinsson and Tropp (2011), "Finding structure with randomness", with th
 Feng, Yu, Xie and Tang (2024), "dashSVD".
 """
 
+from collections.abc import Callable
+from dataclasses import dataclass
+
 import numpy as np
-from scipy.sparse.linalg import LinearOperator
 
 from topiclab.core.arrays import Counts, Matrix, Vector
 from topiclab.core.fitting import Steps
 from topiclab.core.kernels import matmul
 
 
+@dataclass
+class Products:
+    """A matrix that is known only by what it, and its transpose, do to other matrices."""
+
+    shape: tuple[int, int]
+    times: Callable[[Matrix], Matrix]
+    transpose_times: Callable[[Matrix], Matrix]
+
+    def __matmul__(self, B: Matrix) -> Matrix:
+        return self.times(B)
+
+    @property
+    def T(self) -> "Products":
+        return Products(self.shape[::-1], self.transpose_times, self.times)
+
+
 def power_steps(
-    X: Counts | Matrix | LinearOperator, K: int, extra: int, rng: np.random.Generator
+    X: Counts | Matrix | Products, K: int, extra: int, rng: np.random.Generator
 ) -> Steps[tuple[Matrix, Vector]]:
     """Turn K + extra random directions towards the leading left singular vectors of X.
 

@@ -54,8 +54,8 @@ def cluster_documents(X: Counts, K: int, rng: np.random.Generator) -> Vector:
     # The corners find every topic if the topics are clear; k-means++ is less drawn to outliers.
     seeds = unit_rows(corners(sample, K)), kmeans_plus_plus(directions, K, rng)
     tries = [after(5, lloyd_steps(directions, H)) for H in seeds]
-    prototypes, _ = min(tries, key=lambda attempt: round(attempt[1], 6))
-    return nearest(unit_rows(points), prototypes)[0]
+    best, _ = min(tries, key=lambda attempt: round(attempt[1], 6))
+    return nearest(unit_rows(points), best.H)[0]
 
 
 def corners(points: Matrix, K: int) -> Matrix:

@@ -9,8 +9,10 @@ from topiclab.core.base import Factorization
 from topiclab.core.fitting import IterativeModel, after
 from topiclab.core.validation import check_at_most
 from topiclab.factorization.kmeans import (
+    Clusters,
     cluster_means,
     fill_empty_clusters,
+    gather,
     kmeans_plus_plus,
     lloyd_steps,
     nearest,
@@ -29,22 +31,20 @@ def first_prototypes(X: Counts | Matrix, K: int, rng: np.random.Generator) -> Ma
     (Y, energies), _ = after(2, power_steps(X, K, 2, rng))
     points = Y * np.sqrt(energies)
     sample = points[rng.permutation(len(points))[: max(4000, 20 * K)]]
-    centres, _ = after(6, lloyd_steps(sample, kmeans_plus_plus(sample, K, rng)))
-    return cluster_means(X, fill_empty_clusters(*nearest(points, centres), K), K)
+    clusters, _ = after(6, lloyd_steps(sample, kmeans_plus_plus(sample, K, rng)))
+    return cluster_means(X, fill_empty_clusters(*nearest(points, clusters.H), K), K)
 
 
-def use_every_prototype(X: Counts | Matrix, H: Matrix) -> tuple[Matrix, Vector, Vector]:
-    """Move unused prototypes onto the worst-served rows. Returns H, labels and squared errors."""
-    H, lengths = H.copy(order="K"), squared_lengths(X)
-    while True:
-        labels, distances = nearest(X, H)
-        errors = np.maximum(distances + lengths, 0)
-        unused = np.setdiff1d(np.arange(len(H)), labels)
-        if len(unused) == 0:
-            return H, labels, errors
+def use_every_prototype(X: Counts | Matrix, clusters: Clusters) -> Clusters:
+    """Move unused prototypes onto the worst-served rows."""
+    H, labels, errors = clusters
+    while len(unused := np.flatnonzero(np.bincount(labels, minlength=len(H)) == 0)):
+        lengths = squared_lengths(X)
         if errors.max() <= 1e-12 * lengths.max():
             raise ValueError(f"n_components={len(H)} is more than X has distinct rows.")
         H[unused[0]] = dense(X[[errors.argmax()]])
+        H, labels, errors = gather(X, H, lengths)
+    return Clusters(H, labels, errors)
 
 
 class VectorQuantizer(Factorization, IterativeModel):
@@ -80,8 +80,8 @@ class VectorQuantizer(Factorization, IterativeModel):
     def _fit(self, X: Counts) -> None:
         check_at_most(self.n_components, X.shape, "rows")
         H = first_prototypes(X, self.n_components, np.random.default_rng(self.random_state))
-        H = self._iterate(lloyd_steps(X, H))
-        self.components_, self.labels_, errors = use_every_prototype(X, H)
+        clusters = self._iterate(lloyd_steps(X, H))
+        self.components_, self.labels_, errors = use_every_prototype(X, clusters)
         self.inertia_ = float(errors.sum())
 
     def _transform(self, X: Counts) -> Matrix:

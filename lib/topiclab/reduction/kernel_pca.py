@@ -19,7 +19,7 @@ from topiclab.core.arrays import (
     unit_rows,
 )
 from topiclab.core.base import Model
-from topiclab.core.kernels import matmul
+from topiclab.core.kernels import matmul, symmetric_times
 from topiclab.core.validation import check_at_most, check_choice, check_integer, check_number
 from topiclab.factorization.randomized_svd import signs_of_largest
 
@@ -34,7 +34,10 @@ def kernel_values(
         A, B = unit_rows(A), unit_rows(B)
     dots = matmul(B, dense(transposed(A))).T
     if kernel == "rbf":
-        return np.exp(gamma * (2 * dots - squared_lengths(A)[:, None] - squared_lengths(B)))
+        dots -= squared_lengths(A)[:, None] / 2
+        dots -= squared_lengths(B) / 2
+        dots *= 2 * gamma  # now -gamma |a - b|^2
+        return np.exp(dots, out=dots)
     return (1 + gamma * dots) ** degree if kernel == "polynomial" else dots
 
 
@@ -51,7 +54,7 @@ def leading_eigenvectors(G: Matrix, K: int) -> tuple[Vector, Matrix]:
     if max(500, 10 * K) >= D or not G.any():
         values, vectors = eigh(G, subset_by_index=(D - K, D - 1))
     else:
-        on_all_cores = LinearOperator(G.shape, lambda v: matmul(G, v), dtype=float)
+        on_all_cores = LinearOperator(G.shape, lambda v: symmetric_times(G, v), dtype=float)
         values, vectors = eigsh(on_all_cores, K, which="LA", tol=1e-6, v0=np.cos(np.arange(D)))
     return values[::-1], (vectors * signs_of_largest(vectors.T))[:, ::-1]
 

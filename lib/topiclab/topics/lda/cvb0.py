@@ -17,7 +17,7 @@ import numpy as np
 
 from topiclab.core.arrays import Counts, Matrix, Vector
 from topiclab.core.fitting import Steps
-from topiclab.core.kernels import count_ratio, kernel, matmul
+from topiclab.core.kernels import count_ratio, kernel, matmul, padded
 from topiclab.topics.lda.collapsed import GRID, learn_priors, left_out_score, make_blocks
 from topiclab.topics.lda.state import Posterior, Priors
 
@@ -123,7 +123,4 @@ def _first_counts(X: Counts, beta: Matrix) -> tuple[Matrix, Matrix]:
 
 def _padded(A: Matrix) -> Matrix:
     """Return A in single precision with topics of weight 0 added, to fill the vector registers."""
-    K = A.shape[-1]
-    padded = np.zeros((*A.shape[:-1], K + -K % 8), np.float32)
-    padded[..., :K] = A
-    return padded
+    return padded(A, 8, np.float32)

@@ -22,6 +22,7 @@ from topiclab.topics.plsa import fold_in
 
 # Online steps shrink, so that bound creeps on long after the topics have settled.
 TOLERANCES = {"cvb0": 2e-5, "variational": 2e-5, "online": 2e-4, "gibbs": 0.0}
+FEWEST_ITERATIONS = 15
 
 
 class LDA(IterativeModel):
@@ -115,7 +116,7 @@ class LDA(IterativeModel):
             sample = sparse.vstack(shards.map(lambda X, first: X[first::stride], firsts.tolist()))
             beta, _ = self._start(sample, sum(sizes))
             steps = variational.variational_steps(shards, beta, self._priors())
-            self._keep(self._iterate(steps, min_iter=15))
+            self._keep(self._iterate(steps, min_iter=FEWEST_ITERATIONS))
         return self
 
     @property
@@ -123,9 +124,11 @@ class LDA(IterativeModel):
         return self._priors().on_topics(self.n_features_in_) + self.counts_
 
     def _fit(self, X: Counts) -> None:
-        (beta, rng), priors, patience = self._start(X, X.shape[0]), self._priors(), 15
+        beta, rng = self._start(X, X.shape[0])
+        priors, patience = self._priors(), FEWEST_ITERATIONS
         if self.inference == "cvb0":
-            steps, patience = cvb0.cvb0_steps(X, beta, priors), affordable(X, len(beta), 15, 400)
+            steps = cvb0.cvb0_steps(X, beta, priors)
+            patience = affordable(X, len(beta), FEWEST_ITERATIONS, 400)
         elif self.inference == "variational":
             steps = variational.variational_steps(Shards([X]), beta, priors)
         elif self.inference == "online":
