@@ -79,7 +79,10 @@ def scatter(
         x, y = points[groups == kind].T
         ax.scatter(x, y, size, marker=marker, alpha=0.8, lw=0, label=kind)
     for name, point in zip(names, points, strict=False):
-        ax.annotate(name, point, xytext=(4, 3), textcoords="offset points", fontsize=9)
+        near = (np.abs(points - point) < 0.04 * np.ptp(points, axis=0)).all(axis=1)
+        crowded = (points[near, 1] > point[1]).any()  # then the name goes below, out of the way
+        offset = (4, -10) if crowded else (4, 3)
+        ax.annotate(name, point, xytext=offset, textcoords="offset points", fontsize=9)
     return _finish(ax, len(kinds), labels)
 
 
