@@ -30,7 +30,7 @@ def coordinate_update(W: Matrix, XHt: Matrix, HHt: Matrix, stride: float = 1.6) 
     the number of iterations.
     """
     reach = stride / np.where(HHt.diagonal() > 0, HHt.diagonal(), np.inf)
-    return _descend(np.ascontiguousarray(W), np.ascontiguousarray(XHt), HHt, reach)
+    return _descend(*(np.ascontiguousarray(A, np.float64) for A in (W, XHt, HHt, reach)))
 
 
 @kernel
