@@ -67,3 +67,9 @@ def test_coordinate_steps_by_blocks_are_those_of_the_formula(D):
     for k in range(4):
         W[:, k] = np.maximum(0, W[:, k] + (X - W @ H) @ H[k] / (H[k] @ H[k]))
     np.testing.assert_allclose(found, W, atol=1e-12)
+
+
+def test_many_clusters_of_real_text_are_as_tight_as_scikit_learns(speeches):
+    weighted = tl.tfidf(speeches)
+    ours = tl.VectorQuantizer(200, max_iter=4, tol=0, random_state=0).fit(weighted)
+    assert ours.inertia_ < cluster.KMeans(200, max_iter=10, random_state=0).fit(weighted).inertia_

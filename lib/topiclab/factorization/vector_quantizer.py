@@ -30,7 +30,7 @@ def first_prototypes(X: Counts | Matrix, K: int, rng: np.random.Generator) -> Ma
         return kmeans_plus_plus(X, K, rng)
     (Y, energies), _ = after(2, power_steps(X, K, 2, rng))
     points = Y * np.sqrt(energies)
-    sample = points[rng.permutation(len(points))[: max(4000, 20 * K)]]
+    sample = points[rng.permutation(len(points))[: max(4000, 60 * K)]]
     clusters, _ = after(6, lloyd_steps(sample, kmeans_plus_plus(sample, K, rng)))
     return cluster_means(X, fill_empty_clusters(*nearest(points, clusters.H), K), K)
 
