@@ -80,7 +80,8 @@ JOBS: dict[str, Job] = {
     },
     **{name: fit(name, 100) for name in ("MixtureOfUnigrams", "PLSA", "CoClustering")},
     "NMF-kl": fit("NMF", 100, loss="kl"),
-    **{name: fit(name, 50) for name in ("NMF", "VectorQuantizer", "PCA", "GreedySelection", "CX")},
+    **{name: fit(name, 100) for name in ("NMF", "VectorQuantizer", "LSI", "PCA", "CX")},
+    **{name: fit(name, 100) for name in ("GreedySelection", "RandomProjection")},
 }
 
 if __name__ == "__main__":
