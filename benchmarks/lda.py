@@ -68,15 +68,15 @@ class Field:
 
         return Runner("tomotopy", fit, 1000, follow)
 
-    def topica(self, init: str) -> Runner:
+    def topica(self) -> Runner:
         corpus = topica.Corpus.from_documents(self.tokens)
 
         def fit(n: int) -> Matrix:
             model = topica.LDA(
                 self.K,
                 alpha_sum=ALPHA * self.K,
-                beta=0.05,
-                init=init,
+                beta=0.05 if self.K <= 50 else ETA,
+                init="random",  # its spectral start takes longer than it saves
                 sampler="cvb0",
                 num_threads=2,
                 seed=0,
@@ -84,7 +84,7 @@ class Field:
             model.fit(corpus, iters=n, keep_theta_draws=False)
             return _in_order(model.topic_word, corpus.vocabulary)
 
-        return Runner(f"topica, {init} start", fit, 128, favourite=True)
+        return Runner("topica", fit, 128, favourite=True)
 
     @cached_property
     def gensim(self) -> Runner:
@@ -128,7 +128,7 @@ def _in_order(topics: Any, words: Any) -> Matrix:
 
 def default(corpus: tl.Corpus, K: int) -> Contest:
     field = field_for(corpus, K)
-    peers = [field.tomotopy, field.topica("random"), field.topica("spectral"), field.gensim]
+    peers = [field.tomotopy, field.topica(), field.gensim]
     return Contest(field.ours("cvb0"), peers, field.loss)
 
 
@@ -141,7 +141,7 @@ def variational(corpus: tl.Corpus, K: int) -> Contest:
 def fairness(corpus: tl.Corpus, K: int) -> Contest:
     """A peer against itself, which must come out near 1x."""
     field = field_for(corpus, K)
-    twin, peer = field.topica("random"), field.topica("random")
+    twin, peer = field.topica(), field.topica()
     twin.name, peer.most = "topiclab", 32
     return Contest(twin, [peer], field.loss)
 

@@ -59,10 +59,12 @@ def race(contest: Contest) -> dict[str, Any]:
     """Return the target, and each runner's iterations, seconds and trials."""
     ours, peers, loss, target, slack = contest
     ours.fit(1)  # compilation is reported apart
+    quickest = inf
     if target is None:
-        target = peers[0].attempt(peers[0].most, loss, inf).loss * (1 + slack)
+        quickest, converged = peers[0].attempt(peers[0].most, loss, inf)
+        target = converged * (1 + slack)
 
-    budgets, seconds, jobs, quickest = {}, {}, {}, inf
+    budgets, seconds, jobs = {}, {}, {}
     for runner in (*sorted(peers, key=lambda peer: not peer.favourite), ours):
         if rungs := bracket(runner, loss, target, inf if runner is ours else PATIENCE * quickest):
             short, enough = rungs

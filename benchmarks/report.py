@@ -60,11 +60,11 @@ def draw(results: dict[str, Any]) -> None:
         result = results[f"{work} sotu 50"]
         for name, runner in result["runners"].items():
             trials = np.array(runner["trials"])
-            mark = "o" if name == "topiclab" else "s"
-            ax.plot(trials[:, 1], trials[:, 2], mark, markersize=3, label=name)
+            mark = "o-" if name == "topiclab" else "s-"
+            ax.plot(trials[:, 1], trials[:, 2], mark, markersize=3, linewidth=0.6, label=name)
         ax.axhline(result["target"], color="grey", linestyle=":")
         ax.set(xscale="log", xlabel="seconds", ylabel=loss, title=WORK[work][0])
-        ax.set_ylim(top=min(ax.get_ylim()[1], 1.6 * np.float64(result["target"])))
+        ax.set_ylim(top=min(ax.get_ylim()[1], 1.4 * np.float64(result["target"])))
         ax.minorticks_off()
         ax.set_xlim(0.08, 60)
         ax.legend(fontsize=8, loc="upper center", bbox_to_anchor=(0.5, -0.22))

@@ -69,7 +69,7 @@ class Runner:
             nonlocal start
             if n in rungs:
                 seconds = perf_counter() - start
-                self.checkpoints[n] = seconds, np.array(topics(), np.float32)
+                self.checkpoints[n] = seconds, np.array(topics(), float)
                 start = perf_counter() - seconds  # the copying is off the clock
                 if seconds > limit or n == self.most:
                     raise TimeoutError
