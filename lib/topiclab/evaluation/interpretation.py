@@ -100,10 +100,8 @@ def word_marker(model: Model, corpus: Corpus) -> Callable[[int, Vector], Pieces]
     """Return a function of a document's number and its theta, which gives each word its topic."""
     if corpus.texts is None:
         raise ValueError("This corpus has counts but no texts to show.")
-    texts, known = (
-        corpus.texts,
-        corpus.vocabulary if model.vocabulary_ is None else model.vocabulary_,
-    )
+    texts = corpus.texts
+    known = corpus.vocabulary if model.vocabulary_ is None else model.vocabulary_
     column_of = {word: w for w, word in enumerate(known)}
 
     def mark(d: int, theta: Vector) -> Pieces:

@@ -32,7 +32,7 @@ def gather(X: Counts | Matrix, H: Matrix, lengths: Vector) -> Clusters:
     """Gather the rows, whose squared lengths are given, around their nearest prototypes."""
     labels, distances = nearest(X, H)
     errors = distances + lengths
-    errors[errors <= 1e-13 * lengths] = 0  # rounding, which would never settle
+    errors[errors <= 1e-14 * lengths] = 0  # rounding, which would never settle
     return Clusters(H, labels, errors)
 
 
