@@ -95,15 +95,15 @@ def test_a_row_is_transformed_alike_alone_and_in_a_batch(model, blocks):
 
 
 @every_model
-def test_the_number_of_threads_changes_nothing(model, speeches, need):
-    need(numba.config.NUMBA_NUM_THREADS > 1, "two cores")
+def test_the_number_of_threads_changes_nothing(model, speeches, monkeypatch):
+    monkeypatch.setattr("topiclab.core.threads.LEAST_WORK", 1000)  # so that all work is shared
     X = speeches.counts[::10][:, : 300 if isinstance(model, tl.ExponentialFamilyPCA) else None]
     results = []
-    for threads in (1, 2):
-        numba.set_num_threads(threads)
+    for threads in (1, 2, 5):
+        monkeypatch.setattr(numba.config, "NUMBA_NUM_THREADS", threads)
         results.append(quick(model, n_components=6, max_iter=6).fit_transform(X))
-    numba.set_num_threads(numba.config.NUMBA_NUM_THREADS)
-    np.testing.assert_array_equal(*results)
+    np.testing.assert_array_equal(results[0], results[1])
+    np.testing.assert_array_equal(results[0], results[2])
 
 
 @every_model

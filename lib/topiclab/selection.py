@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 from sklearn.model_selection import train_test_split
-from tqdm import tqdm
 
 from topiclab.core.base import Model
+from topiclab.core.progress import with_progress
 from topiclab.core.validation import as_counts, check_integer
 from topiclab.evaluation.coherence import coherence, diversity
 from topiclab.evaluation.perplexity import has_topics, perplexity
@@ -25,7 +25,7 @@ def scoreboard(
     `train`, and `diversity`. A score that a model cannot have is NaN.
     """
     rows = {}
-    for name, unfitted in tqdm(models.items(), "Fitting", disable=not verbose, leave=False):
+    for name, unfitted in with_progress(models.items(), "Fitting", verbose):
         model = clone(unfitted).fit(train)
         has_words = hasattr(model, "components_")
         rows[name] = {

@@ -17,7 +17,7 @@ from sklearn.utils.validation import check_is_fitted
 
 import topiclab
 from topiclab.core.base import Model
-from topiclab.core.files import staging
+from topiclab.core.files import replacing
 from topiclab.text.readers.limits import check_unpacked
 
 FORMAT = 1
@@ -38,8 +38,7 @@ def save(model: Model, path: str | Path) -> None:
         "fitted": _encode(fitted, arrays),
     }
     arrays["manifest"] = np.frombuffer(json.dumps(manifest).encode(), np.uint8)
-    path = Path(path).expanduser()
-    with staging(path.parent) as scratch, (scratch / path.name).open("wb") as file:
+    with replacing(Path(path).expanduser()) as draft, draft.open("wb") as file:
         np.savez(file, **arrays)
 
 

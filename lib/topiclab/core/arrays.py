@@ -1,14 +1,12 @@
 """Names for the arrays that the library passes around, and small operations on them."""
 
-from typing import TypeAlias
-
 import numpy as np
 from scipy import sparse
 
-Counts: TypeAlias = sparse.csr_array  # documents x words
-Matrix: TypeAlias = np.ndarray
-Vector: TypeAlias = np.ndarray
-Seed: TypeAlias = int | np.random.Generator | np.random.RandomState | None
+type Counts = sparse.csr_array  # documents x words
+type Matrix = np.ndarray
+type Vector = np.ndarray
+type Seed = int | np.random.Generator | np.random.RandomState | None
 
 # A multiplicative update can never lift an entry off zero, so factors stop here.
 FLOOR = 1e-16
@@ -24,11 +22,16 @@ def transposed(X: Counts | Matrix) -> Counts | Matrix:
     return X.T if isinstance(X, np.ndarray) else X.T.tocsr()
 
 
+def row_sums(A: Matrix) -> Vector:
+    """Return A.sum(axis=1) in double precision, but several times sooner when K is small."""
+    return np.einsum("dk->d", A, dtype=np.float64)
+
+
 def normalize_rows(A: Matrix) -> Matrix:
     """Scale each row of a nonnegative matrix to sum to 1. A row of zeros becomes uniform."""
-    totals = A.sum(axis=1, keepdims=True)
-    P = A / np.where(totals > 0, totals, 1)
-    P[totals[:, 0] == 0] = 1 / A.shape[1]
+    totals = row_sums(A)
+    P = A / np.where(totals > 0, totals, 1)[:, None]
+    P[totals == 0] = 1 / A.shape[1]
     return P
 
 

@@ -1,8 +1,7 @@
 """The scikit-learn estimator that every model extends."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager
-from functools import cache
+from contextlib import contextmanager
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -11,9 +10,9 @@ from scipy import sparse
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
-from threadpoolctl import ThreadpoolController
 
 from topiclab.core.arrays import Counts, Matrix, largest
+from topiclab.core.threads import our_threads
 from topiclab.core.validation import (
     HasWords,
     align_columns,
@@ -55,7 +54,7 @@ class Model(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     def transform(self, X: Any) -> Matrix:
         """Describe each document by K numbers. A row's result depends on that row alone."""
         X = self.check_documents(X)
-        with one_blas_thread():
+        with our_threads():
             return self._transform(X)
 
     def check_documents(self, X: Any) -> Counts | Matrix:
@@ -117,7 +116,7 @@ class Model(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
                 raise ValueError(
                     "X is all zeros: every document is empty, so nothing can be fitted."
                 )
-            with one_blas_thread():
+            with our_threads():
                 yield X
         except BaseException:
             self.__dict__ = before
@@ -162,13 +161,3 @@ class Factorization:
         """Return the dense rows that W stands for, W H."""
         check_is_fitted(self, "vocabulary_")
         return np.asarray(W) @ self.components_
-
-
-def one_blas_thread() -> AbstractContextManager:
-    """Leave the cores to our kernels: BLAS threads spin while idle, and reorder sums."""
-    return _thread_pools().limit(limits=1, user_api="blas")
-
-
-@cache
-def _thread_pools() -> ThreadpoolController:
-    return ThreadpoolController()

@@ -1,4 +1,4 @@
-"""Write files so that an interruption leaves none half-written."""
+"""Write a file so that an interruption never leaves it half-written."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,12 +7,16 @@ from tempfile import TemporaryDirectory
 
 
 @contextmanager
-def staging(folder: Path) -> Iterator[Path]:
-    """Give a scratch folder. If all goes well, its files then replace those in `folder`."""
+def scratch_in(folder: Path) -> Iterator[Path]:
+    """Give a hidden folder inside `folder`, from which files can be moved out in one step."""
     folder.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(prefix=".writing-", dir=folder) as name:
         yield Path(name)
-        for path in [path for path in Path(name).rglob("*") if path.is_file()]:
-            target = folder / path.relative_to(name)
-            target.parent.mkdir(parents=True, exist_ok=True)
-            path.replace(target)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Give a path to write to. If all goes well, that file then takes the place of `path`."""
+    with scratch_in(path.parent) as scratch:
+        yield scratch / path.name
+        (scratch / path.name).replace(path)

@@ -3,20 +3,18 @@
 import warnings
 from collections.abc import Callable, Iterator
 from itertools import islice
-from typing import Any, TypeAlias, TypeVar
+from typing import Any
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
-from tqdm import tqdm
 
-from topiclab.core.arrays import Counts, Matrix
+from topiclab.core.arrays import Counts, Matrix, row_sums
 from topiclab.core.base import Model
+from topiclab.core.progress import with_progress
 from topiclab.core.validation import check_number
 
-State = TypeVar("State")
-
 # An algorithm is a generator: after each iteration it yields its state and its objective.
-Steps: TypeAlias = Iterator[tuple[State, float]]
+type Steps[State] = Iterator[tuple[State, float]]
 
 
 class IterativeModel(Model):
@@ -35,7 +33,7 @@ class IterativeModel(Model):
         check_number("tol", self.tol, zero_ok=True)
         return self.tol
 
-    def _iterate(self, steps: Steps[State], min_iter: int = 1) -> State:
+    def _iterate[State](self, steps: Steps[State], min_iter: int = 1) -> State:
         """Run until the objective changes by less than `tol` times its size.
 
         `min_iter` carries a fit across the plateau that often comes before two topics part.
@@ -44,12 +42,10 @@ class IterativeModel(Model):
         tol = self._tolerance()
         name = type(self).__name__
         history: list[float] = []
-        with tqdm(desc=name, disable=not self.verbose, leave=False) as progress:
-            for state, objective in islice(steps, self.max_iter):  # noqa: B007
-                history.append(float(objective))
-                progress.update()
-                if len(history) >= min_iter and _has_settled(history, tol):
-                    break
+        for state, objective in with_progress(islice(steps, self.max_iter), name, self.verbose):  # noqa: B007
+            history.append(float(objective))
+            if len(history) >= min_iter and _has_settled(history, tol):
+                break
         if tol > 0 and len(history) == self.max_iter and not _has_settled(history, tol):
             message = f"{name} had not converged after max_iter={self.max_iter} iterations."
             warnings.warn(message, ConvergenceWarning, stacklevel=2)
@@ -81,7 +77,7 @@ def settle_rows(
     moving = np.ones(len(start), dtype=bool)
     for _ in range(max_iter):
         rows, previous = update(X, rows), rows
-        settled = moving & (np.abs(rows - previous).sum(axis=1) <= tol * np.abs(rows).sum(axis=1))
+        settled = moving & (row_sums(np.abs(rows - previous)) <= tol * row_sums(np.abs(rows)))
         result[place[settled]] = rows[settled]
         moving &= ~settled
         if not moving.any():
@@ -92,6 +88,6 @@ def settle_rows(
     return result
 
 
-def after(n: int, steps: Steps[State]) -> tuple[State, float]:
+def after[State](n: int, steps: Steps[State]) -> tuple[State, float]:
     """Return what an algorithm yields after exactly n iterations."""
     return next(islice(steps, n - 1, None))

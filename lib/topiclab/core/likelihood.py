@@ -14,7 +14,8 @@ def log_likelihood(X: Counts, theta: Matrix, beta: Matrix) -> float:
 
 def log_likelihood_from_ratio(X: Counts, R: Counts) -> float:
     """Return the same sum when R = X / (theta beta) is already at hand."""
-    return float(X.data @ np.log(X.data / R.data))
+    predicted = X.data / R.data
+    return float(X.data @ np.log(predicted, out=predicted))
 
 
 def perplexity_of(X: Counts, theta: Matrix, beta: Matrix) -> float:

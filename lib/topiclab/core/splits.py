@@ -2,11 +2,11 @@
 
 from typing import Any
 
-import numba
 import numpy as np
 import pandas as pd
 
 from topiclab.core.arrays import Counts, Vector, with_values
+from topiclab.core.compiling import exact_kernel
 from topiclab.core.validation import as_counts, check_integer
 
 
@@ -37,7 +37,7 @@ def row_seeds(X: Counts, seed: int) -> Vector:
     return (pd.util.hash_array(np.diff(sums[X.indptr]) + np.uint64(seed)) >> 32).astype(np.uint32)
 
 
-@numba.njit(cache=True)
+@exact_kernel
 def _draw_tokens(indptr: Vector, tokens: Vector, share: float, seeds: Vector) -> Vector:
     """Selection sampling: take each token with probability (still wanted) / (still left)."""
     drawn = np.zeros_like(tokens)

@@ -1,7 +1,7 @@
 """Read a fitted topic model: its words, its documents, and where each topic is common."""
 
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,7 +13,7 @@ from topiclab.evaluation.perplexity import as_distributions
 from topiclab.text.corpus import Corpus
 
 # A text, cut into pieces. Each has its likeliest topic, or None if it is not a counted word.
-Pieces: TypeAlias = list[tuple[str, int | None]]
+type Pieces = list[tuple[str, int | None]]
 
 
 def proportions(model: Model, corpus: Corpus) -> tuple[Matrix, Vector]:

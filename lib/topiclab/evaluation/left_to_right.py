@@ -6,11 +6,12 @@ Each factor is averaged over Gibbs samples of the earlier tokens' topics. Wallac
 Salakhutdinov and Mimno (2009), in the sequential form of Buntine (2009).
 """
 
-import numba
 import numpy as np
 
 from topiclab.core.arrays import Counts, Matrix, Vector
+from topiclab.core.compiling import exact_kernel
 from topiclab.core.splits import row_seeds
+from topiclab.core.threads import in_threads
 from topiclab.core.validation import check_integer, check_whole_counts
 
 REDRAWS = 16  # earlier tokens that are redrawn between two samples: the cost stays linear in N
@@ -24,23 +25,15 @@ def log_probabilities(
     check_whole_counts(X, "The left-to-right estimate")
     repeats = X.data.astype(np.int64)
     starts, words = np.r_[0, repeats.cumsum()][X.indptr], X.indices.astype(np.int64).repeat(repeats)
-    beta_t = np.ascontiguousarray(beta.T)
-    return _estimate(starts, words, beta_t, alpha, n_samples, row_seeds(X, seed))
+    beta_t, seeds = np.ascontiguousarray(beta.T), row_seeds(X, seed)
+
+    def estimate(d: int) -> float:
+        return _one_document(words[starts[d] : starts[d + 1]], beta_t, alpha, n_samples, seeds[d])
+
+    return np.array(in_threads(estimate, range(X.shape[0])))
 
 
-@numba.njit(cache=True, parallel=True)
-def _estimate(
-    starts: Vector, words: Vector, beta_t: Matrix, alpha: Vector, n_samples: int, seeds: Vector
-) -> Vector:
-    log_p = np.empty(len(seeds))
-    for d in numba.prange(len(seeds)):
-        log_p[d] = _one_document(
-            words[starts[d] : starts[d + 1]], beta_t, alpha, n_samples, seeds[d]
-        )
-    return log_p
-
-
-@numba.njit(cache=True)
+@exact_kernel
 def _one_document(words: Vector, beta_t: Matrix, alpha: Vector, n_samples: int, seed: int) -> float:
     np.random.seed(seed)
     np.random.shuffle(words)
@@ -60,7 +53,7 @@ def _one_document(words: Vector, beta_t: Matrix, alpha: Vector, n_samples: int, 
     return log_p
 
 
-@numba.njit(cache=True)
+@exact_kernel
 def _draw(a: Vector, b: Vector) -> int:
     """Draw k in proportion to a_k b_k."""
     point = np.random.random() * _dot(a, b)
@@ -71,7 +64,7 @@ def _draw(a: Vector, b: Vector) -> int:
     return len(a) - 1
 
 
-@numba.njit(cache=True)
+@exact_kernel
 def _dot(a: Vector, b: Vector) -> float:
     total = 0.0
     for k in range(len(a)):

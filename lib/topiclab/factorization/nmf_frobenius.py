@@ -5,12 +5,13 @@ Both updates of W see the data only through X H^T and H H^T. Transposing everyth
 
 from collections.abc import Callable
 
-import numba
 import numpy as np
 
-from topiclab.core.arrays import FLOOR, Counts, Matrix, Vector, squared_lengths
+from topiclab.core.arrays import FLOOR, Counts, Matrix, Vector, squared_lengths, transposed
+from topiclab.core.compiling import kernel
 from topiclab.core.fitting import Steps, after, settle_rows
-from topiclab.core.kernels import kernel, matmul
+from topiclab.core.kernels import matmul
+from topiclab.core.threads import even_runs, in_threads, n_blocks
 from topiclab.factorization.randomized_svd import power_steps, svd_within
 
 BLOCK = 128  # rows that are updated together
@@ -30,15 +31,18 @@ def coordinate_update(W: Matrix, XHt: Matrix, HHt: Matrix, stride: float = 1.6) 
     the number of iterations.
     """
     reach = stride / np.where(HHt.diagonal() > 0, HHt.diagonal(), np.inf)
-    return _descend(*(np.ascontiguousarray(A, np.float64) for A in (W, XHt, HHt, reach)))
+    W, XHt, HHt = (np.ascontiguousarray(A, np.float64) for A in (W, XHt, HHt))
+    new, runs = np.empty_like(W), even_runs(len(W), n_blocks(len(W) * HHt.size))
+    in_threads(lambda rows: _descend(W[rows], XHt[rows], HHt, reach, new[rows]), runs)
+    return new
 
 
 @kernel
-def _descend(W: Matrix, XHt: Matrix, HHt: Matrix, reach: Vector) -> Matrix:
-    (D, K), new = W.shape, np.empty_like(W)
-    for block in numba.prange(-(-D // BLOCK)):
-        rows = slice(block * BLOCK, (block + 1) * BLOCK)
+def _descend(W: Matrix, XHt: Matrix, HHt: Matrix, reach: Vector, new: Matrix) -> None:
+    D, K = W.shape
+    for first in range(0, D, BLOCK):
         # Rows are independent, so a block of them takes each step together, a column at a time.
+        rows = slice(first, first + BLOCK)
         columns, targets = W[rows].T.copy(), XHt[rows].T.copy()
         for k in range(K):
             fitted = HHt[k] @ columns
@@ -46,20 +50,19 @@ def _descend(W: Matrix, XHt: Matrix, HHt: Matrix, reach: Vector) -> Matrix:
                 columns[k, d] = max(0.0, columns[k, d] + reach[k] * (targets[k, d] - fitted[d]))
         for d in range(columns.shape[1]):
             for k in range(K):
-                new[block * BLOCK + d, k] = columns[k, d]
-    return new
+                new[first + d, k] = columns[k, d]
 
 
 def alternating_steps(
     X: Counts | Matrix, W: Matrix, H: Matrix, update: Callable[[Matrix, Matrix, Matrix], Matrix]
 ) -> Steps[Matrix]:
     """Update W, then H, for ever. Yields H and F = |X|^2 - 2 <X^T W, H^T> + <W^T W, H H^T>."""
-    energy = squared_lengths(X).sum()
+    energy, Xt = squared_lengths(X).sum(), transposed(X)
     W, Ht = np.ascontiguousarray(W), np.ascontiguousarray(H.T)
     HHt = Ht.T @ Ht
     while True:
         W = update(W, matmul(X, Ht), HHt)
-        XtW, WtW = matmul(X.T, W), W.T @ W
+        XtW, WtW = matmul(Xt, W), W.T @ W
         Ht = update(Ht, XtW, WtW)
         HHt = Ht.T @ Ht
         yield Ht.T, max(energy - 2 * np.vdot(XtW, Ht) + np.vdot(WtW, HHt), 0)

@@ -7,7 +7,7 @@ Only the first term needs WH entry by entry, and only where X is nonzero.
 
 import numpy as np
 
-from topiclab.core.arrays import FLOOR, Counts, Matrix
+from topiclab.core.arrays import FLOOR, Counts, Matrix, row_sums
 from topiclab.core.fitting import Steps, settle_rows
 from topiclab.core.kernels import count_ratio, matmul
 
@@ -16,13 +16,13 @@ def update_left(R: Counts, W: Matrix, H: Matrix) -> Matrix:
     """Return W * (R H^T) / (1 H^T), where R = X / (W H). Transposing everything updates H."""
     new = matmul(R, H.T)
     new *= W
-    new /= H.sum(axis=1)
+    new /= row_sums(H)
     return np.maximum(new, FLOOR, out=new)
 
 
 def divergence(X: Counts, R: Counts, W: Matrix, H: Matrix) -> float:
     """Return F(W, H), given R = X / (W H)."""
-    return X.data @ np.log(R.data) - X.data.sum() + W.sum(axis=0) @ H.sum(axis=1)
+    return X.data @ np.log(R.data) - X.data.sum() + row_sums(W.T) @ row_sums(H)
 
 
 def multiplicative_steps(X: Counts, W: Matrix, H: Matrix) -> Steps[Matrix]:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from topiclab.core.arrays import Counts, Matrix, Vector
+from topiclab.core.arrays import Counts, Matrix, Vector, transposed
 from topiclab.core.fitting import Steps
 from topiclab.core.kernels import matmul
 
@@ -26,7 +26,7 @@ class Products:
         return self.times(B)
 
     @property
-    def T(self) -> "Products":
+    def T(self) -> Products:
         return Products(self.shape[::-1], self.transpose_times, self.times)
 
 
@@ -42,8 +42,9 @@ def power_steps(
     """
     noise = rng.uniform(-1, 1, (X.shape[1], min(K + extra, *X.shape)))
     Y, shift = tall_svd(matmul(X, noise))[0], 0.0
+    Xt = X.T if isinstance(X, Products) else transposed(X)
     while True:
-        Z = matmul(X, matmul(X.T, Y))
+        Z = matmul(X, matmul(Xt, Y))
         Z -= shift * Y
         Y, stretch, _ = tall_svd(Z)
         energies = stretch + shift

@@ -1,9 +1,10 @@
 """The course's figures. Each function draws with Matplotlib, and `show` displays the result."""
 
+from topiclab.core.colours import colour
 from topiclab.plots.charts import bars, curves, heatmap, histograms, images, scatter
 from topiclab.plots.documents import document
 from topiclab.plots.graphical_models import plates, unrolled
-from topiclab.plots.style import colour, panels, show, use_style
+from topiclab.plots.style import panels, show, use_style
 from topiclab.plots.topic_plots import proportions, sweep, topics, trends
 from topiclab.plots.triangles import density, simplex, to_plane
 

@@ -15,7 +15,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, NullFormatter, ScalarFormatter
 
 from topiclab.core.arrays import Matrix, Vector, dense
-from topiclab.plots.style import axes_or_new, colour
+from topiclab.core.colours import colour
+from topiclab.plots.style import axes_or_new
 
 MARKERS = "os^Dv<>pXP"
 

@@ -5,8 +5,8 @@ from html import escape
 from IPython.display import HTML
 
 from topiclab.core.base import Model
+from topiclab.core.colours import colour
 from topiclab.evaluation.interpretation import proportions, word_marker
-from topiclab.plots.style import colour
 from topiclab.text.corpus import Corpus
 
 

@@ -11,12 +11,8 @@ from IPython.display import display
 from matplotlib.axes import Axes
 from PIL import Image
 
-# Okabe and Ito's colours, then Paul Tol's: both sets were made for colour-blind readers.
-PALETTE = [
-    "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#332288", "#999933",
-    "#882255", "#44AA99", "#DDCC77", "#AA4499", "#117733", "#CC6677", "#88CCEE", "#661100",
-    "#6699CC", "#EE8866", "#AAAA00", "#777777",
-]  # fmt: skip
+from topiclab.core.colours import PALETTE
+
 STYLE: dict[Any, Any] = {
     "axes.prop_cycle": cycler(color=PALETTE),
     "axes.spines.top": False,
@@ -32,11 +28,6 @@ STYLE: dict[Any, Any] = {
 def use_style() -> None:
     """Make the course's style Matplotlib's default."""
     plt.rcParams.update(STYLE)
-
-
-def colour(k: int) -> str:
-    """Return topic k's colour. Colours repeat after 20, so plots show the number too."""
-    return PALETTE[k % len(PALETTE)]
 
 
 def panels(n: int, height: float = 3.2, **shared: Any) -> list[Axes]:

@@ -12,9 +12,10 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from topiclab.core.arrays import Matrix, largest
 from topiclab.core.base import Model
+from topiclab.core.colours import colour
 from topiclab.evaluation.interpretation import prevalence
 from topiclab.plots.charts import curves
-from topiclab.plots.style import axes_or_new, colour, literal, panels
+from topiclab.plots.style import axes_or_new, literal, panels
 from topiclab.selection import best_k
 from topiclab.text.corpus import Corpus
 

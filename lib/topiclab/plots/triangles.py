@@ -6,7 +6,8 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from topiclab.core.arrays import Matrix, Vector, normalize_rows
-from topiclab.plots.style import axes_or_new, colour
+from topiclab.core.colours import colour
+from topiclab.plots.style import axes_or_new
 
 CORNERS = np.array([[0, 0], [1, 0], [0.5, np.sqrt(3) / 2]])
 

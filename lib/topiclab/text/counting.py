@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from itertools import count
-from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -13,8 +12,6 @@ from scipy import sparse
 from topiclab.core.arrays import Counts, Vector
 from topiclab.core.validation import check_integer
 from topiclab.text.tokenizer import Tokenizer, tokenize
-
-Item = TypeVar("Item", bound=Hashable)
 
 # Lower-cases ASCII letters, and blanks the ASCII characters that no word can hold.
 _ASCII_CLEANUP = bytes(
@@ -66,7 +63,7 @@ def choose_words(
     return columns[np.argsort(words[columns])]
 
 
-def _tally(rows: Iterable[list[Item]]) -> tuple[Counts, list[Item]]:
+def _tally[Item: Hashable](rows: Iterable[list[Item]]) -> tuple[Counts, list[Item]]:
     """Number the distinct items, and return a matrix with a 1 for each occurrence."""
     numbers: dict[Item, int] = defaultdict(count().__next__)
     columns: list[int] = []

@@ -2,12 +2,11 @@
 
 import unicodedata
 from collections.abc import Callable
-from typing import TypeAlias
 
 import regex
 
-Tokenizer: TypeAlias = Callable[[str], list[str]]
-Span: TypeAlias = tuple[str, int, int]  # a word, and where it starts and ends in a text
+type Tokenizer = Callable[[str], list[str]]
+type Span = tuple[str, int, int]  # a word, and where it starts and ends in a text
 
 _IDEOGRAPH = r"[\p{Han}\p{Hiragana}\p{Katakana}ー]"
 _LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}\u00ad\u200c\u200d]--{_IDEOGRAPH}]"

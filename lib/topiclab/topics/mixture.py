@@ -5,7 +5,7 @@ Nigam, McCallum, Thrun and Mitchell (2000).
 
 import numpy as np
 
-from topiclab.core.arrays import Counts, Matrix, Seed, Vector, sum_rows_by
+from topiclab.core.arrays import Counts, Matrix, Seed, Vector, row_sums, sum_rows_by
 from topiclab.core.fitting import IterativeModel, Steps
 from topiclab.core.kernels import matmul
 from topiclab.factorization.start import first_topics
@@ -20,13 +20,13 @@ def e_step(X: Counts, pi: Vector, beta: Matrix) -> tuple[Matrix, Vector]:
     log_joint = _log(pi) + matmul(X, _log(beta).T)
     peak = log_joint.max(axis=1, keepdims=True)
     joint = np.exp(log_joint - peak)  # log-sum-exp: the largest entry of each row becomes 1
-    total = joint.sum(axis=1, keepdims=True)
+    total = row_sums(joint)[:, None]
     return joint / total, (peak + np.log(total))[:, 0]
 
 
 def m_step(X: Counts, r: Matrix, eta: float) -> tuple[Vector, Matrix]:
     """Return pi_k = sum_d r_dk / D, and beta_kw in proportion to eta + sum_d r_dk X_dw."""
-    return r.mean(axis=0), smoothed(matmul(X.T, r).T, eta)
+    return row_sums(r.T) / len(r), smoothed(matmul(X.T, r).T, eta)
 
 
 def em_steps(X: Counts, r: Matrix, eta: float) -> Steps[tuple[Vector, Matrix]]:

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from scipy.special import digamma
 
-from topiclab.core.arrays import Matrix, Vector
+from topiclab.core.arrays import Matrix, Vector, row_sums
 
 SMALLEST_PRIOR, LARGEST_PRIOR = 1e-4, 1e4
 _TERMS = 16  # counts up to here are tallied; the few above take the digamma function
@@ -22,7 +22,7 @@ _TERMS = 16  # counts up to here are tallied; the few above take the digamma fun
 def learn_asymmetric(n: Matrix, a: Vector, n_steps: int = 5) -> Vector:
     """Improve a prior that has its own value for each column of n."""
     tails, large, column = _tally(n)
-    totals = n.sum(axis=1, dtype=np.float64)
+    totals = row_sums(n)
     for _ in range(n_steps):
         rise = (tails / (a[:, None] + np.arange(_TERMS))).sum(axis=1)
         rise += np.bincount(column, _rise(large, a[column] + _TERMS), len(a))
@@ -33,7 +33,7 @@ def learn_asymmetric(n: Matrix, a: Vector, n_steps: int = 5) -> Vector:
 def learn_symmetric(n: Matrix, a: float, n_steps: int = 5) -> float:
     """Improve a prior that has one value for all the columns of n."""
     tails, large, _ = _tally(n.ravel(order="K")[:, None])
-    totals, V = n.sum(axis=1, dtype=np.float64), n.shape[1]
+    totals, V = row_sums(n), n.shape[1]
     for _ in range(n_steps):
         rise = (tails / (a + np.arange(_TERMS))).sum() + _rise(large, a + _TERMS).sum()
         a = float(_rescaled(a, rise, V * _rise(totals, V * a).sum()))
@@ -54,12 +54,17 @@ def _tally(n: Matrix) -> tuple[Matrix, Vector, Vector]:
     An expected count of 0.3 is read as a 1 with probability 0.3, and otherwise 0. Putting the
     fraction itself into psi would make the counts look smoother than any real draw is.
     """
-    tails = np.empty((n.shape[1], _TERMS))
-    tails[:, 0] = np.clip(n, 0, 1).sum(axis=0, dtype=np.float64)
-    (place,) = np.nonzero(n.ravel() > 1)
-    values, column = n.ravel()[place].astype(np.float64), place % n.shape[1]
-    for j in range(1, _TERMS):
-        tails[:, j] = np.bincount(column, np.minimum(values - j, 1), n.shape[1])
-        above = values > j + 1
-        values, column = values[above], column[above]
-    return tails, values - _TERMS, column
+    width, entries = n.shape[1], n.ravel()
+    (place,) = np.nonzero(entries > 1)
+    values, column = entries[place].astype(np.float64), place % width
+    capped = np.minimum(values, _TERMS)
+    whole = capped.astype(np.int64)
+    cell, n_cells = column * (_TERMS + 1) + whole, width * (_TERMS + 1)
+    # A count of 2.3 is above j = 0 and 1 for sure, and above 2 with probability 0.3.
+    exactly = np.bincount(cell, minlength=n_cells).reshape(width, -1)
+    fractions = np.bincount(cell, capped - whole, n_cells).reshape(width, -1)
+    surely = exactly.sum(axis=1, keepdims=True) - exactly.cumsum(axis=1, dtype=np.float64)
+    tails = (surely + fractions)[:, :_TERMS]
+    tails[:, 0] = row_sums(n.clip(0, 1).T)
+    large = values > _TERMS
+    return tails, values[large] - _TERMS, column[large]

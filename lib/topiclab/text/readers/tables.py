@@ -4,13 +4,16 @@ import csv
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from datetime import date, datetime, time
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
-import pandas as pd
+from python_calamine import CalamineWorkbook, SheetTypeEnum
 
+from topiclab.core.process import BorrowedSetting
 from topiclab.text.readers.decoding import lines_of
 from topiclab.text.readers.limits import (
     MOST_IN_MEMORY,
@@ -19,7 +22,7 @@ from topiclab.text.readers.limits import (
     check_unpacked,
 )
 
-Row: TypeAlias = dict[str, Any]
+type Row = dict[str, Any]
 SAMPLE_LINES = 2000
 TEXT_NAMES = {"text", "texts", "content", "body", "document", "review", "comment", "abstract"}
 SUFFIXES = {
@@ -48,18 +51,30 @@ def rows_of(path: Path, encoding: str | None = None, sheet: str | None = None) -
 
 
 def _delimited(lines: Iterator[str]) -> Iterator[list[str]]:
-    csv.field_size_limit(MOST_PER_DOCUMENT)
     head = [
         line for line in islice(lines, SAMPLE_LINES) if not re.fullmatch(r'"?sep=.?"?\s*', line)
     ]
     # Some programs write tabs with no quoting at all, so there a quotation mark is just a mark.
     styles = [(d, csv.QUOTE_MINIMAL) for d in "\t,;|"] + [("\t", csv.QUOTE_NONE)]
-    delimiter, quoting = max(styles, key=lambda style: _regularity(head, *style))
+    with _long_cells:
+        delimiter, quoting = max(styles, key=lambda style: _regularity(head, *style))
     reader = csv.reader(chain(head, lines), delimiter=delimiter, quoting=quoting, strict=True)  # type: ignore[arg-type]
     try:
-        yield from reader
+        yield from iter(partial(_next_row, reader), None)
     except csv.Error as error:
         raise ValueError(f"line {reader.line_num} is not valid CSV: {error}") from error
+
+
+def _next_row(reader: Iterator[list[str]]) -> list[str] | None:
+    with _long_cells:  # only for the moment: between two rows of a stream, the user's code runs
+        return next(reader, None)
+
+
+def _allow_long_cells() -> Callable[[], int]:
+    return partial(csv.field_size_limit, csv.field_size_limit(MOST_PER_DOCUMENT))
+
+
+_long_cells = BorrowedSetting(_allow_long_cells)
 
 
 def _regularity(lines: list[str], delimiter: str, quoting: Any) -> tuple[float, int, int]:
@@ -85,13 +100,21 @@ def _regularity(lines: list[str], delimiter: str, quoting: Any) -> tuple[float, 
 def _sheet(path: Path, sheet: str | None) -> Iterator[list[Any]]:
     if path.suffix.lower() != ".xls":
         check_unpacked(path, MOST_IN_MEMORY)
-    sheets = pd.read_excel(
-        path, None, header=None, dtype=object, na_filter=False, engine="calamine"
-    )
-    filled = [name for name, cells in sheets.items() if not cells.empty]
+    with CalamineWorkbook.from_path(path) as book:
+        names = [each.name for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
+        sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in names}
+    filled = [name for name, cells in sheets.items() if cells.height]
     if sheet not in filled and (sheet is not None or len(filled) > 1):
         raise ValueError(f"say which sheet to read. Those with data are {filled}")
-    return iter(sheets[sheet or filled[0]].to_numpy().tolist() if filled else [])
+    rows = sheets[sheet or filled[0]].to_python(skip_empty_area=False) if filled else []
+    return ([_as_shown(cell) for cell in row] for row in rows)
+
+
+def _as_shown(cell: Any) -> Any:
+    """A workbook stores 3 as 3.0, and a date at midnight without its time."""
+    if isinstance(cell, float) and cell.is_integer():
+        return int(cell)
+    return datetime.combine(cell, time()) if type(cell) is date else cell
 
 
 def _under_header(rows: Iterable[list[Any]]) -> Iterator[Row]:

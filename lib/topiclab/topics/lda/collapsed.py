@@ -1,42 +1,10 @@
-"""What CVB0 and Gibbs sampling share: a plan for sweeping in parallel, and learning the priors."""
-
-from typing import NamedTuple
+"""What CVB0 and Gibbs sampling share: their objective, and learning the priors."""
 
 import numpy as np
 
-from topiclab.core.arrays import Counts, Matrix, Vector, at_rows
+from topiclab.core.arrays import Matrix, Vector
 from topiclab.topics.lda.state import Priors
 from topiclab.topics.priors import learn_asymmetric, learn_symmetric
-
-GRID = 8  # fixed, so that the order of the updates does not depend on the number of threads
-
-
-class Blocks(NamedTuple):
-    """The nonzeros of X, sorted into a GRID x GRID array of document x word blocks.
-
-    Blocks on one wrapped diagonal share no document and no word, so threads can sweep them at
-    once without locks. Block b holds the entries from `starts[b]` up to `starts[b + 1]`.
-    """
-
-    starts: Vector
-    documents: Vector
-    words: Vector
-    counts: Vector
-
-
-def make_blocks(X: Counts, grid: int = GRID) -> Blocks:
-    """Cut the documents, and the words, into runs with about equal numbers of nonzeros."""
-    per_word = np.bincount(X.indices, minlength=X.shape[1])
-    before_row, before_word = X.indptr[:-1].astype(np.int64), per_word.cumsum() - per_word
-    row_run, word_run = ((n * grid // X.nnz).astype(np.uint8) for n in (before_row, before_word))
-    block = at_rows(X, row_run * grid) + word_run[X.indices]
-    order = np.argsort(block, kind="stable")
-    return Blocks(
-        np.r_[0, np.bincount(block, minlength=grid**2).cumsum()].astype(np.uint64),
-        at_rows(X, np.arange(X.shape[0], dtype=np.uint32))[order],
-        X.indices.astype(np.uint32)[order],
-        X.data.astype(np.float32)[order],
-    )
 
 
 def left_out_score(log_evidence: float, lengths: Vector, alpha: Vector) -> float:

@@ -6,111 +6,153 @@ and asks the rest of the corpus what that token is:
 
     phi_k  in proportion to  (n_dk - phi_k + alpha_k) (n_wk - phi_k + eta) / (n_k + V eta)
 
-The topic totals n_k are large, so they are refreshed only between sweeps.
+The topic totals n_k are large, so they are refreshed only between sweeps, and the kernels
+are given `per_token`, which is 1 / (n_k + V eta). They work on one block of the nonzeros.
+
 Asuncion, Welling, Smyth and Teh (2009), "On smoothing and inference for topic models".
 """
 
+from collections.abc import Callable
 from itertools import count
+from typing import Any
 
-import numba
 import numpy as np
 
-from topiclab.core.arrays import Counts, Matrix, Vector
+from topiclab.core.arrays import Counts, Matrix, Vector, row_sums
+from topiclab.core.compiling import kernel
 from topiclab.core.fitting import Steps
-from topiclab.core.kernels import count_ratio, kernel, matmul, padded
-from topiclab.topics.lda.collapsed import GRID, learn_priors, left_out_score, make_blocks
+from topiclab.core.kernels import count_ratio, matmul
+from topiclab.core.threads import in_threads
+from topiclab.topics.lda.blocks import WIDEST_GRID, grid_for, make_blocks
+from topiclab.topics.lda.collapsed import learn_priors, left_out_score
 from topiclab.topics.lda.state import Posterior, Priors
 
-MEMORY_BUDGET = 900 * 2**20  # bytes for phi; past this it is recomputed instead of stored
+MEMORY_BUDGET = 900 * 2**20  # bytes for phi; past this it is guessed afresh instead of stored
+SWEEPS_PER_PRIOR_STEP = 4  # a step of the priors costs about as much as a sweep
+LANES = 8  # the numbers that one vector instruction works on
 ZERO, ONE, TINY = np.float32(0), np.float32(1), np.float32(1e-30)
+
+
+type Real = np.float32
+
+
+@kernel
+def weight(n_dk: Real, n_wk: Real, own: Real, alpha_k: Real, eta: Real, per_token: Real) -> Real:
+    """Return one topic's weight for a token, with the token's `own` part taken from the counts."""
+    return (max(n_dk - own, ZERO) + alpha_k) * (max(n_wk - own, ZERO) + eta) * per_token
 
 
 @kernel
 def sweep(
-    starts: Vector,
     documents: Vector,
     words: Vector,
     counts: Vector,
     phi: Matrix,
-    recompute: bool,
+    evidence: Vector,
     n_dk: Matrix,
     n_wk: Matrix,
+    alpha: Vector,
+    eta: float,
+    per_token: Vector,
+) -> None:
+    """Update each phi in turn, keeping the counts in step. `evidence` receives its normalizer."""
+    K = len(alpha)
+    weights = np.empty(K, np.float32)
+    for i in range(len(counts)):
+        d, w, x = documents[i], words[i], counts[i]
+        total = TINY
+        for k in range(K):
+            own = min(x, ONE) * phi[i, k]  # a count below 1 is less than a whole token
+            weights[k] = weight(n_dk[d, k], n_wk[w, k], own, alpha[k], eta, per_token[k])
+            total += weights[k]
+        evidence[i], scale = total, ONE / total
+        for k in range(K):
+            new = scale * weights[k]
+            change = x * (new - phi[i, k])
+            phi[i, k] = new
+            n_dk[d, k] += change
+            n_wk[w, k] += change
+
+
+@kernel
+def sweep_afresh(
+    documents: Vector,
+    words: Vector,
+    counts: Vector,
+    phi: Matrix | None,
+    evidence: Vector,
+    n_dk: Matrix,
+    n_wk: Matrix,
+    alpha: Vector,
+    eta: float,
+    per_token: Vector,
     new_dk: Matrix,
     new_wk: Matrix,
-    alpha: Vector,
-    eta: np.float32,
-    per_token: Vector,
-    evidence: Vector,
 ) -> None:
-    """Update every phi once, reading the counts `n` and adding to the counts `new`.
+    """Sweep when there is no old phi to take out: guess it from the counts, and add up new counts.
 
-    With phi stored, `new` is `n` itself and receives each change at once. With `recompute`, the
-    old phi is estimated from `n`, and `new` starts at zero. `per_token` is 1 / (n_k + V eta),
-    and `evidence` receives the normalizer of each phi.
+    That is so in the first sweep, and in every sweep if `phi` is too large to keep.
     """
     K = len(alpha)
-    for diagonal in range(GRID):
-        for row in numba.prange(GRID):
-            block = row * GRID + (row + diagonal) % GRID
-            weight = np.empty(K, np.float32)
-            for i in range(starts[block], starts[block + 1]):
-                d, w, x = documents[i], words[i], counts[i]
-                slot = i if len(phi) == len(counts) else np.uint64(row * GRID)
-                token = min(x, ONE)
-
-                if recompute:
-                    total = TINY
-                    for k in range(K):
-                        weight[k] = (n_dk[d, k] + alpha[k]) * (n_wk[w, k] + eta) * per_token[k]
-                        total += weight[k]
-                    for k in range(K):
-                        phi[slot, k] = weight[k] * (ONE / total)
-
-                total = TINY
-                for k in range(K):
-                    in_document = max(n_dk[d, k] - token * phi[slot, k], ZERO) + alpha[k]
-                    in_topic = max(n_wk[w, k] - token * phi[slot, k], ZERO) + eta
-                    weight[k] = in_document * in_topic * per_token[k]
-                    total += weight[k]
-                evidence[i] = total
-
-                scale, counted = ONE / total, ZERO if recompute else x
-                for k in range(K):
-                    change = x * scale * weight[k] - counted * phi[slot, k]
-                    phi[slot, k] = scale * weight[k]
-                    new_dk[d, k] += change
-                    new_wk[w, k] += change
+    weights = np.empty(K, np.float32)
+    for i in range(len(counts)):
+        d, w, x = documents[i], words[i], counts[i]
+        total = TINY
+        for k in range(K):  # the guess leaves nothing out
+            weights[k] = weight(n_dk[d, k], n_wk[w, k], ZERO, alpha[k], eta, per_token[k])
+            total += weights[k]
+        scale, total = min(x, ONE) / total, TINY
+        for k in range(K):
+            own = scale * weights[k]
+            weights[k] = weight(n_dk[d, k], n_wk[w, k], own, alpha[k], eta, per_token[k])
+            total += weights[k]
+        evidence[i], scale = total, ONE / total
+        for k in range(K):
+            new = scale * weights[k]
+            if phi is not None:
+                phi[i, k] = new
+            new_dk[d, k] += x * new
+            new_wk[w, k] += x * new
 
 
 def cvb0_steps(X: Counts, beta: Matrix, priors: Priors) -> Steps[Posterior]:
     """Sweep for ever from the topics beta. Yields the log-probability of the left-out tokens."""
     (K, V), lengths = beta.shape, X.sum(axis=1)
-    blocks = make_blocks(X)
+    grid = grid_for(X.nnz)  # in the widest, a document has few entries in a row anyway
+    documents, words, counts, diagonals = make_blocks(X, grid, alternate=grid < WIDEST_GRID)
     n_dk, n_wk = (_padded(n) for n in _first_counts(X, beta))
-    store = X.nnz * n_dk[0].nbytes <= MEMORY_BUDGET
-    # Without a row for every nonzero, each thread needs a scratch row, well apart from the others.
-    phi = np.empty((X.nnz if store else GRID**2, n_dk.shape[1]), np.float32)
+    keep_phi = X.nnz * n_dk[0].nbytes <= MEMORY_BUDGET
+    phi = np.empty((X.nnz, n_dk.shape[1]), np.float32) if keep_phi else None
     evidence = np.empty(X.nnz, np.float32)
 
+    def on_every_block(update: Callable[..., None], *shared: Any) -> None:
+        def on_block(i: slice) -> None:
+            own_phi = None if phi is None else phi[i]
+            update(documents[i], words[i], counts[i], own_phi, evidence[i], *shared)
+
+        for diagonal in diagonals:
+            in_threads(on_block, diagonal)
+
     for iteration in count():
-        recompute = iteration == 0 or not store
-        new_dk, new_wk = (np.zeros_like(n) if recompute else n for n in (n_dk, n_wk))
-        n_k = n_dk[:, :K].sum(axis=0, dtype=np.float64)
+        n_k = row_sums(n_dk.T)[:K]
         if priors.seeds is not None:  # they count as tokens that no sweep ever moves
             n_k += priors.seeds.sum(axis=1)
-            new_wk[:, :K] += recompute * priors.seeds.T
-        sweep(
-            *blocks, phi, recompute, n_dk, n_wk, new_dk, new_wk,
-            _padded(priors.alpha), np.float32(priors.eta), _padded(1 / (n_k + V * priors.eta)),
-            evidence,
-        )  # fmt: skip
-        n_dk, n_wk = new_dk, new_wk
+        alpha, eta = _padded(priors.alpha), np.float32(priors.eta)
+        per_token = _padded(1 / (n_k + V * priors.eta))
+        if keep_phi and iteration > 0:
+            on_every_block(sweep, n_dk, n_wk, alpha, eta, per_token)
+        else:
+            new_dk, new_wk = np.zeros_like(n_dk), np.zeros_like(n_wk)
+            if priors.seeds is not None:
+                new_wk[:, :K] = priors.seeds.T
+            on_every_block(sweep_afresh, n_dk, n_wk, alpha, eta, per_token, new_dk, new_wk)
+            n_dk, n_wk = new_dk, new_wk
 
-        log_evidence = (blocks.counts * np.log(evidence)).sum(dtype=np.float64)
+        log_evidence = (counts * np.log(evidence)).sum(dtype=np.float64)
         objective = left_out_score(log_evidence, lengths, priors.alpha)
         n_kw = n_wk[:, :K].T if priors.seeds is None else n_wk[:, :K].T - priors.seeds
         yield Posterior(n_kw, priors.alpha, priors.eta), objective
-        if iteration % 4 == 3:
+        if (iteration + 1) % SWEEPS_PER_PRIOR_STEP == 0:
             priors = learn_priors(priors, n_dk[:, :K], n_wk[:, :K])
 
 
@@ -123,4 +165,7 @@ def _first_counts(X: Counts, beta: Matrix) -> tuple[Matrix, Matrix]:
 
 def _padded(A: Matrix) -> Matrix:
     """Return A in single precision with topics of weight 0 added, to fill the vector registers."""
-    return padded(A, 8, np.float32)
+    K = A.shape[-1]
+    longer = np.zeros((*A.shape[:-1], K + -K % LANES), np.float32)
+    longer[..., :K] = A
+    return longer

@@ -7,82 +7,63 @@ Each token has one topic z. A sweep takes each token out of the counts in turn, 
 Griffiths and Steyvers (2004), "Finding scientific topics".
 """
 
+from functools import partial
 from itertools import count
 
-import numba
 import numpy as np
+from scipy import sparse
 
 from topiclab.core.arrays import Counts, Matrix, Vector
+from topiclab.core.compiling import exact_kernel
 from topiclab.core.fitting import Steps
+from topiclab.core.threads import in_threads
 from topiclab.core.validation import check_whole_counts
-from topiclab.topics.lda.collapsed import GRID, learn_priors, left_out_score, make_blocks
+from topiclab.topics.lda.blocks import grid_for, make_blocks
+from topiclab.topics.lda.collapsed import learn_priors, left_out_score
 from topiclab.topics.lda.state import Posterior, Priors
 
 # Blocks that run at once do not see each other's changes to n_k. That is negligible when n_k is
 # large; a corpus with fewer tokens than this is swept as one block, which is exact.
 FEWEST_FOR_THREADS = 50_000
+SWEEPS_PER_PRIOR_STEP = 5
 
 
-# No fast math: one draw that is rounded another way would send the whole chain elsewhere.
-@numba.njit(cache=True, parallel=True, error_model="numpy")
+@exact_kernel
 def sweep(
-    starts: Vector,
     documents: Vector,
     words: Vector,
     z: Vector,
+    uniforms: Vector,
+    evidence: Vector,
     n_dk: Matrix,
     n_wk: Matrix,
     n_k: Vector,
     alpha: Vector,
     eta: float,
-    uniforms: Vector,
-    evidence: Vector,
 ) -> None:
-    """Redraw every z, keeping the counts in step. `evidence` receives each draw's normalizer."""
-    (V, K), grid = n_wk.shape, int(np.sqrt(len(starts)))
-    for diagonal in range(grid):
-        changes = np.zeros((grid, K))
-        for row in numba.prange(grid):
-            block = row * grid + (row + diagonal) % grid
-            totals, cumulative = np.empty(K), np.empty(K)
-            per_token = np.empty(K)
-            for k in range(K):
-                totals[k], per_token[k] = n_k[k], 1 / (n_k[k] + V * eta)
-            for i in range(starts[block], starts[block + 1]):
-                d, w = documents[i], words[i]
-                _count(-1, d, w, z[i], n_dk, n_wk, totals, per_token, V * eta)
-                total = 0.0
-                for k in range(K):
-                    total += (n_dk[d, k] + alpha[k]) * (n_wk[w, k] + eta) * per_token[k]
-                    cumulative[k] = total
-                point, passed = uniforms[i] * total, 0
-                for k in range(K):
-                    passed += cumulative[k] < point
-                z[i], evidence[i] = passed, total
-                _count(+1, d, w, z[i], n_dk, n_wk, totals, per_token, V * eta)
-            for k in range(K):
-                changes[row, k] = totals[k] - n_k[k]
-        for row in range(grid):
-            for k in range(K):
-                n_k[k] += changes[row, k]
+    """Redraw each z in turn, keeping the counts in step. `evidence` receives its normalizer."""
+    V, K = n_wk.shape
+    per_token, cumulative = 1 / (n_k + V * eta), np.empty(K)
+    for i in range(len(z)):
+        d, w, old = documents[i], words[i], z[i]
+        n_dk[d, old] -= 1
+        n_wk[w, old] -= 1
+        n_k[old] -= 1
+        per_token[old] = 1 / (n_k[old] + V * eta)
 
+        total = 0.0
+        for k in range(K):
+            total += (n_dk[d, k] + alpha[k]) * (n_wk[w, k] + eta) * per_token[k]
+            cumulative[k] = total
+        point, new = uniforms[i] * total, 0
+        while cumulative[new] < point:  # the draw: find the topic that covers a random point
+            new += 1
+        z[i], evidence[i] = new, total
 
-@numba.njit(cache=True, inline="always", error_model="numpy")
-def _count(
-    change: int,
-    d: int,
-    w: int,
-    k: int,
-    n_dk: Matrix,
-    n_wk: Matrix,
-    totals: Vector,
-    per_token: Vector,
-    prior: float,
-) -> None:
-    n_dk[d, k] += change
-    n_wk[w, k] += change
-    totals[k] += change
-    per_token[k] = 1 / (totals[k] + prior)
+        n_dk[d, new] += 1
+        n_wk[w, new] += 1
+        n_k[new] += 1
+        per_token[new] = 1 / (n_k[new] + V * eta)
 
 
 def gibbs_steps(
@@ -95,29 +76,42 @@ def gibbs_steps(
     """
     check_whole_counts(X, "Gibbs sampling")
     (K, V), lengths = beta.shape, X.sum(axis=1)
-    blocks = make_blocks(X, GRID if lengths.sum() >= FEWEST_FOR_THREADS else 1)
-    repeats = blocks.counts.astype(np.int64)
-    starts = np.r_[0, repeats.cumsum()][blocks.starts].astype(np.uint64)
-    documents, words = blocks.documents.repeat(repeats), blocks.words.repeat(repeats)
-
+    tokens = _one_entry_per_token(X)
+    grid = grid_for(tokens.nnz) if tokens.nnz >= FEWEST_FOR_THREADS else 1
+    documents, words, _, diagonals = make_blocks(tokens, grid)
     z = _first_topics(words, beta, rng)
     n_dk, n_wk = _tally(documents, z, len(lengths), K), _tally(words, z, V, K)
     seeded = np.int32(0) if priors.seeds is None else priors.seeds.T.astype(np.int32)
     n_wk += seeded  # they count as tokens that no sweep ever moves
     n_k, evidence, mean = n_wk.sum(axis=0, dtype=float), np.empty(len(z)), np.zeros((V, K))
+
+    def sweep_block(uniforms: Vector, alpha: Vector, eta: float, i: slice) -> Vector:
+        """Sweep one block on its own copy of n_k, and return the change in that."""
+        own = n_k.copy()
+        sweep(documents[i], words[i], z[i], uniforms[i], evidence[i], n_dk, n_wk, own, alpha, eta)
+        return own - n_k
+
     for iteration in count():
         # Rounding the priors hides the last digits, which differ from one computer to the next.
         alpha, eta = priors.alpha.astype(np.float32).astype(float), float(np.float32(priors.eta))
         uniforms = rng.random(len(z))
-        sweep(starts, documents, words, z, n_dk, n_wk, n_k, alpha, eta, uniforms, evidence)
+        for diagonal in diagonals:
+            n_k += sum(in_threads(partial(sweep_block, uniforms, alpha, eta), diagonal))
 
         n_samples = iteration + 1 - burn_in
         if n_samples > 0:
             mean += (n_wk - seeded - mean) / n_samples
         objective = left_out_score(np.log(evidence).sum(), lengths, alpha)
         yield Posterior(mean.T, priors.alpha, priors.eta), objective
-        if n_samples <= 0 and iteration % 5 == 4:
+        if n_samples <= 0 and (iteration + 1) % SWEEPS_PER_PRIOR_STEP == 0:
             priors = learn_priors(priors, n_dk, n_wk)
+
+
+def _one_entry_per_token(X: Counts) -> Counts:
+    """Return X with a count of 3 stored as three entries of 1."""
+    repeats = X.data.astype(np.int64)
+    words, starts = X.indices.repeat(repeats), np.r_[0, repeats.cumsum()][X.indptr]
+    return sparse.csr_array((np.ones(len(words), np.int8), words, starts), shape=X.shape)
 
 
 def _first_topics(words: Vector, beta: Matrix, rng: np.random.Generator) -> Vector:

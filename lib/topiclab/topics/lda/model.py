@@ -9,9 +9,9 @@ from scipy import sparse
 from sklearn.utils.metaestimators import available_if
 
 from topiclab.core.arrays import Counts, Matrix, Seed, Vector, normalize_rows
-from topiclab.core.base import one_blas_thread
 from topiclab.core.fitting import IterativeModel
 from topiclab.core.shards import Shards
+from topiclab.core.threads import our_threads
 from topiclab.core.validation import check_choice, check_integer, check_number
 from topiclab.factorization.start import affordable, first_topics, sample_stride
 from topiclab.topics.lda import cvb0, gibbs, online, variational
@@ -30,6 +30,10 @@ class LDA(IterativeModel):
 
     `components_` holds the posterior mean of the topics, and `transform` that of each document's
     proportions. An empty document gets the prior's mean.
+
+    The corpus's size changes the collapsed methods. A larger one is swept in more blocks
+    (blocks.py), and Gibbs sampling is exact only below 50,000 tokens. On a small one CVB0 takes up
+    to 400 sweeps before it may stop, and on a very large one it guesses phi instead of storing it.
 
     Args:
         n_components: K, the number of topics.
@@ -168,7 +172,7 @@ class LDA(IterativeModel):
         if batch.nnz:  # a batch of empty documents has nothing to teach
             D = self.n_documents_ + batch.shape[0]
             scaled = self.counts_ * (D / self.n_documents_) if self.n_documents_ else 0.0
-            with one_blas_thread():
+            with our_threads():
                 n_kw, priors, bound = online.online_step(
                     batch, beta, scaled, self._priors(), D, batch.shape[0] / D
                 )
