@@ -3,14 +3,13 @@
 import os
 import subprocess
 import sys
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
 import typer
 from typer import Argument, Option
+
+from topiclab.terminal import plain_messages, say
 
 app = typer.Typer(
     help="A course on topic models, and tools for your own text.",
@@ -21,23 +20,6 @@ app = typer.Typer(
 MOST_TOPICS = 500
 
 
-def say(message: str) -> None:
-    """Print, with any control characters from users' file names and texts made harmless."""
-    typer.echo("".join(c if c.isprintable() or c == "\n" else "?" for c in message))
-
-
-@contextmanager
-def plain_messages() -> Iterator[None]:
-    """Show warnings and bad input as sentences, with no traceback."""
-    with warnings.catch_warnings():
-        warnings.showwarning = lambda message, *_, **__: say(f"Note: {message}")
-        try:
-            yield
-        except (ValueError, OSError) as error:
-            typer.echo(f"Error: {error}", err=True)
-            raise typer.Exit(1) from error
-
-
 @app.command("open")
 def open_course(
     folder: Annotated[Path, Argument(metavar="[DIR]", help="Where your copy lives.")] = Path(
@@ -46,16 +28,26 @@ def open_course(
     launch: Annotated[bool, Option(help="Start JupyterLab.")] = True,
     solutions: Annotated[bool, Option(help="Include the worked solutions.")] = True,
 ) -> None:
-    """Copy the course to a folder and start JupyterLab. Your work is never overwritten."""
+    """Copy the course to a folder and start JupyterLab.
+
+    Notebooks that you have not edited are brought up to date; running one is not editing it.
+    Those that you have edited are kept, and listed.
+    """
     from topiclab.course.copying import copy_course
 
     with plain_messages():
-        copied, kept = copy_course(folder, solutions)
-    say(f"The course is in {folder}: {copied} notebooks copied, {kept} already there and kept.")
+        new, updated, edited = copy_course(folder, solutions)
+    say(f"The course is in {folder}: {len(new)} notebooks copied, {len(updated)} updated.")
+    if updated:
+        say("\n  ".join(["Updated, as you had not edited them:", *updated]))
+    if edited:
+        say("\n  ".join(["Kept, as you have edited them:", *edited]))
+        say("For a fresh copy of one, rename yours and run this command again.")
     if launch:
         command = [sys.executable, "-m", "jupyterlab", "--ip=127.0.0.1", "--ServerApp.root_dir=."]
         command += ["--LabApp.default_url=/lab/tree/lectures/00_start_here.ipynb"]
-        command += ["--allow-root"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
+        if hasattr(os, "geteuid") and os.geteuid() == 0:
+            command.append("--allow-root")
         os.chdir(folder)
         if os.name == "posix":
             os.execv(sys.executable, command)  # Ctrl+C then reaches Jupyter alone
@@ -105,16 +97,18 @@ def fit(
 ) -> None:
     """Find the topics of your documents, and write tables, a model and a report."""
     from topiclab import LDA, read_corpus
-    from topiclab.report.results import FILES, choose_k, summarize_corpus, write_results
+    from topiclab.report.results import (
+        FILES,
+        check_destination,
+        choose_k,
+        summarize_corpus,
+        write_results,
+    )
     from topiclab.text.readers.counted import is_counted
 
     with plain_messages():
-        earlier = [name for name in FILES if (out / name).exists()]
-        if earlier and not overwrite:
-            raise ValueError(
-                f"{out} already holds {earlier[0]}. Choose another --out, or add --overwrite."
-            )
-        if path.resolve() in [(out / name).resolve() for name in FILES] or out.is_file():
+        check_destination(out, overwrite)
+        if path.resolve() in [(out / name).resolve() for name in FILES]:
             raise ValueError(
                 f"Writing to {out} would replace a file of yours. Choose another --out."
             )
@@ -140,7 +134,7 @@ def fit(
         say(f"Fitting {topics} topics.")
         model.set_params(n_components=topics, verbose=sys.stderr.isatty()).fit(corpus)
         notes.append(f"LDA with {topics} topics, fitted by CVB0 from seed {seed}.")
-        write_results(model, corpus, out, path.resolve().name, notes, say)
+        write_results(model, corpus, out, path.resolve().name, notes, say, overwrite)
         for k, words in enumerate(model.top_words(8).to_numpy()):
             say(f"{k:3}  {', '.join(words)}")
         say(f"Open {out / 'report.html'}. To name topics, edit topics.csv; then `topiclab report`.")

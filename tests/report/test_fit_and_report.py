@@ -1,4 +1,7 @@
+import os
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -150,3 +153,41 @@ def test_the_report_in_a_browser(out, browser):
     assert orders[0] != orders[1]
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
     assert page.title() == "Topics of in.csv" and not errors and len(requests) == 1
+
+
+def command(*arguments):
+    return [sys.executable, "-c", "from topiclab.cli import app; app()", *map(str, arguments)]
+
+
+def test_words_that_the_output_cannot_encode_are_spelled_out(tmp_path):
+    (tmp_path / "in.txt").write_text("море парус café\nналог банк долг\n" * 10, encoding="utf-8")
+    fit = command("fit", tmp_path / "in.txt", "--topics", 2, "--out", tmp_path / "out")
+    done = subprocess.run(fit, env=os.environ | {"PYTHONIOENCODING": "cp1252"}, capture_output=True)
+    assert done.returncode == 0 and not done.stderr
+    assert b"caf\xe9" in done.stdout and "море".encode("unicode_escape") in done.stdout
+
+
+def test_the_results_are_written_though_nobody_reads_the_output(study, tmp_path):
+    fit = command("fit", study[0] / "in.csv", "--topics", 2, "--out", tmp_path)
+    with subprocess.Popen(fit, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert process.stderr.read() == b""
+    assert process.returncode == 0 and (tmp_path / "report.html").exists()
+
+
+@pytest.mark.parametrize("out", ["file", "file/inside", "x" * 300, "taken"])
+def test_an_unwritable_out_is_refused_before_the_reading(out, study, tmp_path):
+    (tmp_path / "file").write_text("mine")
+    (tmp_path / "taken/report.html").mkdir(parents=True)
+    result = run("fit", study[0] / "in.csv", "--out", tmp_path / out, "--overwrite")
+    assert result.exit_code == 1 and "Cannot" in result.output and "Reading" not in result.output
+
+
+def test_results_that_arrive_during_a_fit_are_not_overwritten(study, tmp_path, monkeypatch):
+    def another_run_ends(*arguments):
+        (tmp_path / "topics.csv").write_text("theirs")
+        return contents.describe(*arguments)
+
+    monkeypatch.setattr(results, "describe", another_run_ends)
+    assert "--overwrite" in run("fit", study[0] / "in.csv", "--topics", 2, "--out", tmp_path).output
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["theirs"]

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from topiclab.core.arrays import Matrix, Vector, largest
+from topiclab.core.colours import colour
 from topiclab.evaluation.coherence import coherence
 from topiclab.evaluation.interpretation import (
     Pieces,
@@ -15,7 +16,6 @@ from topiclab.evaluation.interpretation import (
     tokens_by,
     word_marker,
 )
-from topiclab.plots.style import colour
 from topiclab.reduction.kernel_pca import centre_gram, leading_eigenvectors
 from topiclab.text.corpus import Corpus
 from topiclab.topics.lda.model import LDA

@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 
 from topiclab.core.arrays import Matrix
-from topiclab.core.files import staging
 from topiclab.evaluation.interpretation import join_passages
 from topiclab.evaluation.stability import stability
 from topiclab.report.contents import describe
+from topiclab.report.folder import check_writable, locked, staging
 from topiclab.report.output import as_typed, write_csv, write_page
 from topiclab.selection import best_k, sweep
 from topiclab.storage import load, save
@@ -68,6 +68,16 @@ def choose_k(corpus: Corpus, model: LDA) -> tuple[int, str]:
     )
 
 
+def check_destination(folder: Path, overwrite: bool) -> None:
+    """Refuse a folder that cannot take the results, or that holds some which must stay."""
+    earlier = [name for name in FILES if (folder / name).exists()]
+    if earlier and not overwrite:
+        raise ValueError(
+            f"{folder} already holds {earlier[0]}. Choose another --out, or add --overwrite."
+        )
+    check_writable(folder, earlier)
+
+
 def write_results(
     model: LDA,
     corpus: Corpus,
@@ -75,13 +85,15 @@ def write_results(
     title: str,
     notes: list[str],
     say: Callable[[str], None],
+    overwrite: bool,
 ) -> None:
     say("Refitting from another seed, to see which topics come back.")
     repeats, theta = stability(model, corpus, n_seeds=1), model.transform(corpus)
     data = describe(model, corpus, theta, repeats)
     skipped = [f"{name}: {reason}"[:300] for name, reason in corpus.skipped.items()]
     data |= {"format": FORMAT, "title": title, "notes": notes, "skipped": skipped[:1000]}
-    with staging(folder) as scratch:
+    with locked(folder), staging(folder) as scratch:
+        check_destination(folder, overwrite)  # again: another run may have ended during this one
         write_csv(_topics_table(model, data), scratch / "topics.csv")
         _write_named(model, data, _documents_table(corpus, theta), scratch)
 
@@ -96,6 +108,11 @@ def apply_names(folder: Path) -> list[str]:
         raise ValueError(
             f"{folder} has no {missing[0]}. Give the folder that `topiclab fit` wrote."
         )
+    with locked(folder):  # from before the reading, so that no other run's files are mixed in
+        return _rebuild(folder)
+
+
+def _rebuild(folder: Path) -> list[str]:
     model, data = load(folder / "model.npz"), _read_data(folder / "report-data.json")
     model.name_topics(_read_names(folder / "topics.csv", model.n_components))
     table = folder / "documents.csv"
