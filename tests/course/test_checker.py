@@ -1,5 +1,8 @@
 """The diagnoses that every problem shares."""
 
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
@@ -68,3 +71,21 @@ def test_a_result_or_a_renamed_function_is_explained():
         tl.check(3)
     with pytest.raises(ValueError, match="Keep the name"):
         tl.check(shares)
+
+
+def test_a_librarys_lines_are_not_the_students_wherever_it_is_installed():
+    """As after `pip install --user` or `--target`, SciPy is not in Python's own site-packages."""
+    program = """
+import site, sysconfig
+import numpy as np, scipy.sparse
+path = sysconfig.get_path
+sysconfig.get_path = lambda name, *more: "/elsewhere" if name == "purelib" else path(name, *more)
+site.getsitepackages = lambda: ["/elsewhere"]
+from topiclab.course.observer import observe
+
+X = scipy.sparse.eye_array(3000, format="csr")
+print(repr(observe(lambda X: [(X @ X).sum() for _ in range(40)], (X,), False, True).fault))
+print(repr(observe(lambda X: [x for x in X.data], (X,), False, True).fault))
+"""
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert done.stdout.split() == ["''", "'loop'"], done.stderr

@@ -151,6 +151,37 @@ def test_the_sandbox_hides_files_answers_and_the_network(tmp_path, sandbox):
         assert set(grade(tmp_path / "in", tmp_path / "b", "--no-sandbox").score) == {2}
 
 
+@pytest.mark.parametrize("old", [False, True], ids=["today's", "0.6"])
+def test_any_bubblewrap_grades_and_limits_scratch_space(old, tmp_path, sandbox, monkeypatch):
+    if old:
+        (stand_in := tmp_path / "bwrap").write_text(
+            "#!/bin/sh\n"
+            'case " $* " in *" --size "*) echo "Unknown option --size" >&2; exit 1;; esac\n'
+            f'exec {shutil.which("bwrap")} "$@"\n'
+        )
+        stand_in.chmod(0o755)
+        monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
+    for megabytes in (10, 100):
+        hoard = (
+            "import os, time\n    if not os.path.exists('done'):\n"
+            f"        open('hoard', 'wb').write(bytes({megabytes} * 2**20))\n"
+            "        time.sleep(2); open('done', 'w')\n    "
+        )
+        submit(tmp_path / "in", f"{megabytes}.ipynb", [new_code_cell(FIRST + hoard + RIGHT)])
+    grades = grade(tmp_path / "in", tmp_path / "out")
+    assert grades.score.to_dict() == {"10.ipynb": 2, "100.ipynb": 0}
+
+
+def test_python_may_be_reached_through_links(tmp_path, sandbox, monkeypatch):
+    """As uv, Homebrew and many system images install it."""
+    (tmp_path / "python3").symlink_to(sys.executable)
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin/python").symlink_to("../python3")
+    monkeypatch.setattr(sys, "executable", str(tmp_path / "bin/python"))
+    submit(tmp_path / "in", "a.ipynb", [new_code_cell(FIRST + RIGHT)])
+    assert list(grade(tmp_path / "in", tmp_path / "out").score) == [2]
+
+
 def test_with_no_sandbox_it_refuses(tmp_path, monkeypatch):
     submit(tmp_path / "in", "a.ipynb", cells("exercises"))
     monkeypatch.setenv("PATH", "")

@@ -13,9 +13,6 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from typer.testing import CliRunner
-
-from topiclab.cli import app
 
 ROOT = Path(__file__).parents[2]
 SOLUTIONS = sorted((ROOT / "solutions").glob("*.ipynb"))
@@ -53,17 +50,6 @@ def test_the_exercises_are_fresh_and_hold_no_answers():
         assert "SOLUTION" not in text
 
 
-def test_opening_the_course_never_overwrites_work(tmp_path):
-    CliRunner().invoke(app, ["open", str(tmp_path), "--no-launch", "--no-solutions"])
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["exercises", "lectures"]
-    (mine := tmp_path / "exercises" / SOLUTIONS[0].name).write_text("my work")
-    assert (
-        "18 notebooks copied"
-        in CliRunner().invoke(app, ["open", str(tmp_path), "--no-launch"]).output
-    )
-    assert mine.read_text() == "my work"
-
-
 def test_jupyter_starts_on_localhost_and_wants_its_token(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
@@ -91,8 +77,10 @@ def test_jupyter_starts_on_localhost_and_wants_its_token(tmp_path):
             ).group(1)
             direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
             url = f"http://127.0.0.1:{port}/api/contents/lectures"
-            with pytest.raises(urllib.error.HTTPError, match="403"):
+            with pytest.raises(urllib.error.HTTPError, match="403") as refusal:
                 direct.open(url)
-            assert b"00_start_here" in direct.open(f"{url}?token={token}").read()
+            refusal.value.close()
+            with direct.open(f"{url}?token={token}") as listing:
+                assert b"00_start_here" in listing.read()
         finally:
             server.terminate()

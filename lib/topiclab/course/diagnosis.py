@@ -87,7 +87,7 @@ def _agree(problem: Problem, case: Case, got: Any, expected: Any) -> bool:
         try:
             with np.errstate(all="ignore"):
                 got, expected = (plain(problem.view(v, *case.arguments)) for v in (got, expected))
-        except (ValueError, IndexError):  # too far from an answer to be summed up
+        except ValueError, IndexError:  # too far from an answer to be summed up
             return False
     return _close(got, expected, problem.tolerance)
 

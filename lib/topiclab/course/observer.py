@@ -1,5 +1,6 @@
 """Call a student's function and note what it does. It is judged elsewhere."""
 
+import site
 import sys
 import sysconfig
 import tracemalloc
@@ -14,7 +15,11 @@ from scipy import sparse
 
 MOST_LINES = 2000  # on a large case, which has more documents than this
 MOST_BYTES = 40e6
-_INSTALLED = (sysconfig.get_path("stdlib"), sysconfig.get_path("purelib"), "<frozen")
+# A library's lines are not the student's, whether it is in the usual places or anywhere else.
+_INSTALLED = (
+    sysconfig.get_path("stdlib"), "<frozen", *site.getsitepackages(), site.getusersitepackages()
+)  # fmt: skip
+_LIBRARIES = ("numpy", "scipy", "pandas", "sklearn")
 
 
 class Outcome(NamedTuple):
@@ -44,9 +49,8 @@ def observe(function: Callable[..., Any], arguments: tuple, library: bool, large
         package = frame.f_globals.get("__name__", "").partition(".")[0]
         if package in ("topiclab", "sklearn") and not library:
             raise _Stop("library", package)
-        return (
-            count_lines if large and not frame.f_code.co_filename.startswith(_INSTALLED) else None
-        )
+        installed = package in _LIBRARIES or frame.f_code.co_filename.startswith(_INSTALLED)
+        return count_lines if large and not installed else None
 
     previous = sys.gettrace()
     if large:
@@ -60,7 +64,7 @@ def observe(function: Callable[..., Any], arguments: tuple, library: bool, large
                 sys.settrace(previous)
         if large and tracemalloc.get_traced_memory()[1] > MOST_BYTES:
             return Outcome(fault="dense")
-        if any(map(_changed, arguments, given)):
+        if any(map(_changed, arguments, given, strict=True)):
             return Outcome(fault="changed")
         return Outcome(plain(value))
     except _Stop as stop:

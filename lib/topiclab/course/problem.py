@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 
-Generator: TypeAlias = np.random.Generator
+type Generator = np.random.Generator
 
 
 class Case(NamedTuple):

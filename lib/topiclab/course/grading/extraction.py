@@ -26,7 +26,7 @@ def statements_of(cells: list[str]) -> tuple[list[Statement], dict[str, str]]:
     for cell in cells:
         try:
             statements += _parse(cell)
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
+        except SyntaxError, ValueError, RecursionError, MemoryError:
             # Blank out IPython's magics, then save what can be saved of the cell, block by block.
             plain = re.sub(r"(?m)^(\s*)[%!].*", r"\1pass", cell)
             for block in re.split(r"(?m)^(?!(?:else|elif|except|finally)\b)(?=[A-Za-z_])", plain):

@@ -4,15 +4,15 @@ import hashlib
 import re
 import runpy
 import secrets
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
-import numba
 import numpy as np
-from tqdm import tqdm
 
-from topiclab.core.files import staging
+from topiclab.core.progress import with_progress
+from topiclab.core.threads import n_threads
 from topiclab.course.checker import course_problems
 from topiclab.course.copying import course_folder
 from topiclab.course.diagnosis import Verdict, judge
@@ -35,6 +35,7 @@ from topiclab.course.grading.submissions import (
 )
 from topiclab.course.grading.worker import Task
 from topiclab.course.problem import Case, Problem
+from topiclab.report.folder import check_writable, locked, staging
 from topiclab.report.output import write_csv, write_page
 
 
@@ -61,7 +62,9 @@ def grade_class(
         raise ValueError(
             f"{out} holds a grades.csv or summary.html that is not ours. Choose another --out."
         )
-    read_marks(out / "written.csv")  # a fault in it should stop us before the slow part
+    # A fault in either of these should stop us before the slow part.
+    check_writable(out, ["grades.csv", "written.csv", "summary.html"])
+    read_marks(out / "written.csv")
     submissions = find_submissions(path, ignored=out)
     # The whole class gets the same secret inputs, and gets them again when it is regraded.
     seed = int((out / ".seed").read_text()) if (out / ".seed").exists() else secrets.randbits(63)
@@ -79,19 +82,20 @@ def grade_class(
     }
     command = launcher(sandbox, [path, out, *filter(None, [own_problems])])
 
-    with ThreadPoolExecutor(min(8, numba.config.NUMBA_DEFAULT_NUM_THREADS)) as pool:  # type: ignore[attr-defined]
+    with ThreadPoolExecutor(min(8, n_threads())) as pool:
         pairs = [(s, exercises[plan]) for s, plan in zip(submissions, plans, strict=True)]
         runs = pool.map(lambda pair: _run(pair[0], pair[1], command, seconds), pairs)
         try:
             results = [
                 _judge(pair[0], pair[1], lines)
                 for pair, lines in zip(
-                    tqdm(pairs, "Grading", disable=None, leave=False), runs, strict=True
+                    with_progress(pairs, "Grading", sys.stderr.isatty()), runs, strict=True
                 )
             ]
         finally:
             pool.shutdown(cancel_futures=True)
-    return _write(results, out, seed)
+    with locked(out):
+        return _write(results, out, seed)
 
 
 def recognize(submission: Submission) -> str:

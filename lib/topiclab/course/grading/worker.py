@@ -63,7 +63,7 @@ def supervise(task: Task) -> bytes:
         if ours.poll(task.seconds):
             return ours.recv_bytes(MOST_OUTPUT).replace(b"\n", b"")
         reason = f"It did not finish in {task.seconds} seconds. Is there an endless loop?"
-    except (EOFError, OSError):
+    except EOFError, OSError:
         reason = "It crashed or exited, or returned far too much."
     finally:
         process.kill()
