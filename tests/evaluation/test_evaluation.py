@@ -1,4 +1,5 @@
-from importlib.util import find_spec
+import json
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -33,24 +34,14 @@ def test_a_model_without_probabilities_has_no_perplexity(blocks):
 
 
 @pytest.mark.parametrize(("ours", "theirs"), [("npmi", "c_npmi"), ("umass", "u_mass")])
-def test_coherence_equals_gensims(ours, theirs, speeches, need):
-    need(find_spec("gensim"), "gensim")
-    from gensim.corpora import Dictionary
-    from gensim.models import CoherenceModel
-
-    corpus = speeches[::40]
-    model = tl.LDA(5, max_iter=10, tol=0, random_state=0).fit(corpus)
-    texts = [list(corpus.vocabulary[corpus.counts[[d]].indices]) for d in range(len(corpus))]
-    settings = {
-        "texts": texts,
-        "dictionary": Dictionary(texts),
-        "window_size": 10_000,
-        "processes": 1,
-    }
-    peer = CoherenceModel(
-        topics=model.top_words().to_numpy().tolist(), coherence=theirs, **settings
+def test_coherence_equals_gensims(ours, theirs):
+    stored = json.loads(
+        (Path(__file__).parents[1] / "data/peers/gensim_coherence.json").read_bytes()
     )
-    np.testing.assert_allclose(tl.coherence(model, corpus, ours), peer.get_coherence_per_topic())
+    corpus = tl.Corpus.from_texts(stored["documents"], stop_words=None, min_df=1)
+    for topic, expected in zip(stored["topics"], stored[theirs], strict=True):
+        ranked = tl.Unigram().fit(tl.Corpus([range(10, 0, -1)], topic.split()))
+        assert tl.coherence(ranked, corpus, ours)[0] == pytest.approx(expected, rel=1e-7)
 
 
 def test_coherence_by_hand_and_with_an_absent_word():
