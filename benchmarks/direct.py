@@ -5,9 +5,6 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from gensim.corpora import Dictionary
-from gensim.matutils import Sparse2Corpus
-from gensim.models import CoherenceModel
 from scipy import sparse
 from sklearn import decomposition, random_projection
 from sklearn.feature_extraction.text import CountVectorizer
@@ -56,6 +53,10 @@ def projection(corpus: tl.Corpus, K: int) -> Contest:
 
 
 def coherence(corpus: tl.Corpus, K: int) -> Contest:
+    from gensim.corpora import Dictionary
+    from gensim.matutils import Sparse2Corpus
+    from gensim.models import CoherenceModel
+
     model = tl.LDA(K, max_iter=10, tol=0, random_state=0).fit(corpus)
     documents = list(Sparse2Corpus(corpus.counts, documents_columns=False))
     words = Dictionary.from_corpus(documents, dict(enumerate(corpus.vocabulary)))

@@ -65,7 +65,7 @@ def race(contest: Contest) -> dict[str, Any]:
         target = converged * (1 + slack)
 
     budgets, seconds, jobs = {}, {}, {}
-    for runner in (*sorted(peers, key=lambda peer: not peer.favourite), ours):
+    for runner in (*peers, ours):
         if rungs := bracket(runner, loss, target, inf if runner is ours else PATIENCE * quickest):
             short, enough = rungs
             quickest = min(quickest, runner.trials[enough].seconds)

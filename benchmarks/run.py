@@ -4,25 +4,18 @@ Usage: python -m benchmarks.run [--work NAME ...] [--corpus NAME ...] [--k K ...
 """
 
 import argparse
-import json
 import logging
 import warnings
 from collections.abc import Callable
+from importlib.util import find_spec
 from itertools import product
-from pathlib import Path
-from typing import Any
 
 import topiclab as tl
-from benchmarks import corpora, direct, factorizations, lda
+from benchmarks import corpora, direct, factorizations, lda, records
 from benchmarks.race import Contest, race
 from benchmarks.runner import Trial
 
-RESULTS = Path(__file__).parent / "results.json"
 WORK: dict[str, Callable[[tl.Corpus, int], Contest]] = {
-    "lda": lda.default,
-    "variational": lda.variational,
-    "online": lda.online,
-    "gibbs": lda.gibbs,
     "plsa": factorizations.plsa,
     "kl-nmf": factorizations.kl_nmf,
     "nmf": factorizations.nmf,
@@ -37,22 +30,18 @@ WORK: dict[str, Callable[[tl.Corpus, int], Contest]] = {
 }
 
 
-def read_results() -> dict[str, Any]:
-    return json.loads(RESULTS.read_text()) if RESULTS.exists() else {}
-
-
 def run(work: str, corpus: str, K: int, reuse: bool) -> None:
     if work == "counts" and (K != 50 or corpora.load(corpus).texts is None):
         return
+    if work == "coherence" and not find_spec("gensim"):
+        print("coherence is not raced: its peer, gensim, has no wheel for this Python")
+        return
     contest = WORK[work](corpora.load(corpus), K)
-    if reuse and (earlier := read_results().get(f"{work} {corpus} {K}")):
+    if reuse and (earlier := records.read().get(f"{work} {corpus} {K}")):
         for peer in contest.peers:
             peer.trials |= {n: Trial(*rest) for n, *rest in earlier["runners"][peer.name]["trials"]}
     result = race(contest)
-    results = read_results() | {f"{work} {corpus} {K}": result}
-    rounded = json.loads(json.dumps(results), parse_float=lambda x: float(f"{float(x):.6g}"))
-    lines = [f"{json.dumps(name)}: {json.dumps(rounded[name])}" for name in sorted(rounded)]
-    RESULTS.write_text("{\n" + ",\n".join(lines) + "\n}\n")
+    records.keep(f"{work} {corpus} {K}", result)
     times = {name: (r["iterations"], r["seconds"]) for name, r in result["runners"].items()}
     print(work, corpus, K, times, flush=True)
 

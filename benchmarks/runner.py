@@ -13,8 +13,9 @@ import numpy as np
 
 from topiclab.core.arrays import Matrix
 
-Loss = Callable[[Any], float]
-Checkpoint = Callable[[int, Callable[[], Matrix]], None]  # iterations done, and the topics so far
+type Loss = Callable[[Any], float]
+# It is told the iterations done, and how to get the topics so far.
+type Checkpoint = Callable[[int, Callable[[], Matrix]], None]
 
 
 class Trial(NamedTuple):
@@ -47,7 +48,6 @@ class Runner:
     fit: Callable[[int], Any]
     most: int
     follow: Callable[[Checkpoint], Any] | None = None
-    favourite: bool = False  # raced first, so that slower peers can be stopped early
     trials: dict[int, Trial] = field(default_factory=dict)
     checkpoints: dict[int, tuple[float, Matrix]] = field(default_factory=dict)
 

@@ -24,7 +24,8 @@ from topiclab.cli import app
 from topiclab.course.copying import course_folder
 from topiclab.datasets.archives import data_folder
 
-Job = Callable[[Path], Callable[[], Any]]  # prepares in a scratch folder, and returns what to time
+# A job prepares in a scratch folder, and returns what to time.
+type Job = Callable[[Path], Callable[[], Any]]
 
 
 def fit(name: str, K: int, copies: int = 1, **settings: Any) -> Job:
