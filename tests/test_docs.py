@@ -47,7 +47,7 @@ def test_your_own_text(speeches):
 
 def test_the_teachers_guide(need):
     need(shutil.which("bwrap"), "bubblewrap")
-    Path("my_problems.py").write_text(examples("docs/teaching.md", "python")[0])
+    Path("my_problems.py").write_text(examples("docs/teaching.md", "python")[0], "utf-8")
     Path("submissions").mkdir()
     for name, body in {"right": "(X > 0).sum(axis=0)", "wrong": "X.sum(axis=0)"}.items():
         cell = nbformat.v4.new_code_cell(f"def document_frequency(X):\n    return {body}")
