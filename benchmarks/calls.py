@@ -82,7 +82,8 @@ def lda_calls(corpus: tl.Corpus, K: int, scratch: Path) -> Calls:
     yield "plots.topics", partial(drawn, tl.plots.topics, model)
     yield "plots.trends", partial(drawn, tl.plots.trends, model, corpus, groups)
     yield "plots.document", partial(tl.plots.document, model, corpus, 0)
-    yield "the report", partial(describe, model, corpus, model.transform(corpus), np.ones(K))
+    found = model.topics_.proportions(corpus)
+    yield "the report", partial(describe, model.topics_, corpus, *found, np.ones(K))
 
 
 def measure(setting: str, scratch: Path) -> dict[str, float]:

@@ -3,8 +3,6 @@
 Usage: python -m benchmarks.quality
 """
 
-from copy import copy
-
 import topiclab as tl
 from benchmarks import corpora
 from benchmarks.lda import SWEEPS, Field
@@ -13,8 +11,7 @@ if __name__ == "__main__":
     for name in ("ap", "kos", "sotu"):
         field = Field(corpora.load(name), 50)
         ours = tl.LDA(50, random_state=0).fit(field.X)
-        theirs = copy(ours)
-        theirs.components_ = field.tomotopy(0).fit(SWEEPS)
+        theirs = tl.Topics(field.tomotopy(0).fit(SWEEPS))
         for label, model in {"topiclab": ours, "tomotopy": theirs}.items():
             npmi = tl.coherence(model, field.X).mean()
             print(

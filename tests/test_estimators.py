@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import tracemalloc
+import warnings
 
 import numba
 import numpy as np
@@ -62,8 +63,8 @@ class RoundedGibbs(tl.LDA):
 class ClippedBernoulli(tl.ExponentialFamilyPCA):
     """The checks also feed numbers above 1, which the Bernoulli family rightly refuses."""
 
-    def _check_matrix(self, X, reset):
-        X = super()._check_matrix(X, reset)
+    def _check_matrix(self, X):
+        X = super()._check_matrix(X)
         return X.tanh() if sparse.issparse(X) else np.tanh(X)
 
 
@@ -234,9 +235,43 @@ def test_a_corpus_goes_through_a_grid_search(blocks):
     assert search.best_params_ == {"lda__n_components": 5} and search.best_score_ > 0.99
 
 
-def test_an_unfinished_fit_warns(blocks):
+def test_a_grid_search_needs_no_scorer(blocks):
+    search = GridSearchCV(tl.LDA(random_state=0), {"n_components": [2, 5]}, cv=2)
+    assert search.fit(blocks.corpus).best_params_ == {"n_components": 5}
+    assert 20 < np.exp(-search.best_score_) < 23
+
+
+@pytest.mark.parametrize(
+    "model", [m for m in MODELS if hasattr(m, "tol") and "gibbs" not in repr(m)], ids=repr
+)
+def test_an_unfinished_fit_warns_and_a_finished_one_does_not(model, blocks):
     with pytest.warns(ConvergenceWarning, match="max_iter=2"):
-        tl.NMF(5, init="random", max_iter=2).fit(blocks.corpus)
+        quick(model, max_iter=2).fit(blocks.corpus[:100])
+    with warnings.catch_warnings(action="error"):
+        quick(model, max_iter=model.max_iter).fit(blocks.corpus[:100])
+
+
+@every_model
+def test_huge_counts_get_a_right_answer_or_a_refusal(model):
+    X = np.kron(np.eye(2), [[3, 1], [2, 1], [3, 2]])
+    with pytest.raises(ValueError, match="the limit is 1e.15"):
+        quick(model).fit(1e40 * X)
+    if getattr(model, "inference", None) in ("cvb0", "gibbs") or isinstance(model, tl.PLSA):
+        model = quick(model, tempered=True)
+        with pytest.raises(ValueError, match="the limit is|takes counts up to"):
+            model.fit(1e9 * X)
+        return
+    W = quick(model, max_iter=100).fit_transform(1e9 * X)
+    assert np.isfinite(W).all()
+    if W.shape[1] == 2 and model in TOPIC_MODELS:
+        np.testing.assert_allclose(np.sort(W[[0, 3]]), [[0, 1], [0, 1]], atol=1e-6)
+        assert W[0].argmax() != W[3].argmax()
+
+
+def test_scores_that_visit_every_token_refuse_billions():
+    for score in (tl.perplexity, tl.left_to_right_perplexity):
+        with pytest.raises(ValueError, match="visits every token"):
+            score(tl.Topics([[1, 1]]), [[3e9, 1]])
 
 
 def test_importing_leaves_out_the_slow_libraries():

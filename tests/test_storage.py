@@ -3,11 +3,14 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy.sparse import issparse
 
 import topiclab as tl
+from topiclab.core.arrays import dense
+from topiclab.storage.values import decode
 
 RELEASED = Path(__file__).parent / "data" / "format1"
-CLASSES = [name for name in tl.__all__ if name[0].isupper() and "Corpus" not in name]
+CLASSES = [n for n in tl.__all__ if n[0].isupper() and hasattr(getattr(tl, n), "fit")]
 
 
 @pytest.mark.parametrize("name", CLASSES)
@@ -38,6 +41,36 @@ def test_files_of_format_1_still_open(name):
     expected = json.loads((RELEASED / "transforms.json").read_text())[name]
     np.testing.assert_allclose(model.transform(tl.datasets.toy()), expected, atol=1e-4)
     assert model.names_ == {0: "first"}
+    with pytest.raises(TypeError, match="does not know how its text was counted"):
+        model.transform(["ship sea"])
+
+
+@pytest.mark.parametrize("name", CLASSES)
+def test_format_1_loses_no_attribute_and_can_be_saved_again(name, tmp_path):
+    archive = np.load(RELEASED / f"{name}.npz")
+    stored = decode(json.loads(archive["manifest"].tobytes())["fitted"], archive)
+    tl.save(tl.load(RELEASED / f"{name}.npz"), tmp_path / "again.npz")
+    model = tl.load(tmp_path / "again.npz")
+    assert type(model) is getattr(tl, name)
+    for attribute, value in stored.items():
+        found = model.topics_.rule.b if attribute == "word_weights_" else getattr(model, attribute)
+        if attribute == "counts_":  # it is now worked out from the topics
+            np.testing.assert_allclose(found, value, atol=1e-12)
+        else:
+            np.testing.assert_equal(
+                dense(found) if issparse(found) else found,
+                dense(value) if issparse(value) else value,
+            )
+
+
+@pytest.mark.parametrize("inference", ["variational", "online"])
+def test_seeded_models_of_format_1_give_the_proportions_that_they_gave(inference):
+    model = tl.load(RELEASED / f"seeded_{inference}.npz")
+    expected = json.loads((RELEASED / "seeded.json").read_text())[inference]
+    if inference == "online":
+        assert model.n_documents_ == 6 and model.counts_.sum() == pytest.approx(24)
+    np.testing.assert_allclose(model.transform(tl.datasets.toy()), expected["theta"], atol=1e-9)
+    np.testing.assert_allclose(model.lambda_, expected["lambda"])
 
 
 def test_damaged_and_newer_files_are_refused(tmp_path):
@@ -50,6 +83,6 @@ def test_damaged_and_newer_files_are_refused(tmp_path):
     np.savez(path, manifest=np.array([{"format": 1}]))  # a pickle
     with pytest.raises(ValueError, match="damaged"):
         tl.load(path)
-    np.savez(path, manifest=np.frombuffer(b'{"format": 2}', np.uint8))
+    np.savez(path, manifest=np.frombuffer(b'{"format": 3}', np.uint8))
     with pytest.raises(ValueError, match="newer topiclab"):
         tl.load(path)

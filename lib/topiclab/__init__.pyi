@@ -1,5 +1,6 @@
 from . import datasets, plots
 from .core.splits import split_tokens
+from .core.topics import Topics
 from .course.checker import check
 from .evaluation import retrieval
 from .evaluation.coherence import coherence, diversity
@@ -23,8 +24,9 @@ from .reduction.cx import CX
 from .reduction.greedy import GreedySelection
 from .reduction.kernel_pca import KernelPCA
 from .reduction.random_projection import RandomProjection, jl_dimension
+from .report.results import write_results
 from .selection import best_k, scoreboard, sweep
-from .storage import load, save
+from .storage.archive import load, save
 from .text.corpus import Corpus
 from .text.readers.read import read_corpus
 from .text.readers.stream import CorpusStream
@@ -51,6 +53,7 @@ __all__ = [
     "KernelPCA",
     "MixtureOfUnigrams",
     "RandomProjection",
+    "Topics",
     "Unigram",
     "VectorQuantizer",
     "best_k",
@@ -81,4 +84,5 @@ __all__ = [
     "tokenize",
     "typical_documents",
     "volumes",
+    "write_results",
 ]

@@ -19,6 +19,17 @@ app = typer.Typer(
 )
 MOST_TOPICS = 500
 
+Documents = Annotated[
+    Path, Argument(help="A folder or zip of documents, a table, or a file of lines.")
+]
+Results = Annotated[Path, Argument(metavar="DIR", help="A folder that `fit` wrote.")]
+TextColumn = Annotated[str | None, Option(help="The table's column of text.")]
+Sheet = Annotated[str | None, Option(help="The workbook's sheet.")]
+Encoding = Annotated[str | None, Option(help="Only if it is guessed wrongly.")]
+DayFirst = Annotated[
+    bool | None, Option("--day-first/--month-first", help="How to read 01/02/2024.")
+]
+
 
 @app.command("open")
 def open_course(
@@ -56,9 +67,7 @@ def open_course(
 
 @app.command()
 def fit(
-    path: Annotated[
-        Path, Argument(help="A folder or zip of documents, a table, or a file of lines.")
-    ],
+    path: Documents,
     out: Annotated[Path, Option(metavar="DIR", help="The folder for the results.")] = Path(
         "topics"
     ),
@@ -68,12 +77,10 @@ def fit(
             metavar="K", min=1, max=MOST_TOPICS, help="How many topics. Chosen for you if unset."
         ),
     ] = None,
-    text_column: Annotated[str | None, Option(help="The table's column of text.")] = None,
-    sheet: Annotated[str | None, Option(help="The workbook's sheet.")] = None,
-    encoding: Annotated[str | None, Option(help="Only if it is guessed wrongly.")] = None,
-    day_first: Annotated[
-        bool | None, Option("--day-first/--month-first", help="How to read 01/02/2024.")
-    ] = None,
+    text_column: TextColumn = None,
+    sheet: Sheet = None,
+    encoding: Encoding = None,
+    day_first: DayFirst = None,
     language: Annotated[str | None, Option(help="Such as french. Guessed if unset.")] = None,
     drop: Annotated[list[str] | None, Option(metavar="WORD,WORD", help="More stop words.")] = None,
     min_df: Annotated[
@@ -97,13 +104,9 @@ def fit(
 ) -> None:
     """Find the topics of your documents, and write tables, a model and a report."""
     from topiclab import LDA, read_corpus
-    from topiclab.report.results import (
-        FILES,
-        check_destination,
-        choose_k,
-        summarize_corpus,
-        write_results,
-    )
+    from topiclab.report.notes import on_corpus
+    from topiclab.report.results import FILES, check_destination, write_results
+    from topiclab.selection import choose_k
     from topiclab.text.readers.counted import is_counted
 
     with plain_messages():
@@ -121,29 +124,50 @@ def fit(
             min_df=min_df, phrases=phrases,
             passage_words=None if is_counted(path) else passage_words or None,
         )  # fmt: skip
-        notes = summarize_corpus(corpus)
-        say("\n".join(notes))
+        say("\n".join(on_corpus(corpus, corpus.lengths, corpus.shape[1], corpus.rules)))
         steering = {
             name: [corpus.lexicon.word_for(w) for w in words] for name, words in seed_words.items()
         }
-        model = LDA(seed_words=steering or None, random_state=seed)
+        model, notes = LDA(seed_words=steering or None, random_state=seed), []
         if topics is None:
             topics, why = choose_k(corpus, model)
             notes.append(why)
             say(why)
         say(f"Fitting {topics} topics.")
         model.set_params(n_components=topics, verbose=sys.stderr.isatty()).fit(corpus)
-        notes.append(f"LDA with {topics} topics, fitted by CVB0 from seed {seed}.")
-        write_results(model, corpus, out, path.resolve().name, notes, say, overwrite)
+        say("Refitting from other starts, to see which topics come back.")
+        write_results(
+            model, corpus, out, title=path.resolve().name, notes=notes, overwrite=overwrite
+        )
         for k, words in enumerate(model.top_words(8).to_numpy()):
             say(f"{k:3}  {', '.join(words)}")
         say(f"Open {out / 'report.html'}. To name topics, edit topics.csv; then `topiclab report`.")
 
 
 @app.command()
-def report(
-    folder: Annotated[Path, Argument(metavar="DIR", help="A folder that `fit` wrote.")],
+def apply(
+    folder: Results,
+    path: Documents,
+    out: Annotated[Path, Option(metavar="FILE", help="The CSV file to write.")],
+    text_column: TextColumn = None,
+    sheet: Sheet = None,
+    encoding: Encoding = None,
+    day_first: DayFirst = None,
+    overwrite: Annotated[bool, Option("--overwrite", help="Replace an earlier FILE.")] = False,
 ) -> None:
+    """Give new documents the topics of an earlier fit, in a table like its documents.csv."""
+    from topiclab.report.labelling import label_files
+
+    reading = dict(text_column=text_column, sheet=sheet, encoding=encoding, day_first=day_first)
+    with plain_messages():
+        table = label_files(folder, path, out, reading, overwrite)
+    say(f"Wrote {out}. Documents: {len(table):,}.")
+    if n_blank := table["main_topic"].isna().sum():
+        say(f"Documents with no word that the model knows, which get no topics: {n_blank:,}.")
+
+
+@app.command()
+def report(folder: Results) -> None:
     """Rebuild the report with the names that you typed into topics.csv."""
     from topiclab.report.results import apply_names
 

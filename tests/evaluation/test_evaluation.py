@@ -52,10 +52,17 @@ def test_coherence_by_hand_and_with_an_absent_word():
     assert tl.coherence(model, [[1, 1]])[0] == 0
 
 
-def test_diversity_matching_and_stability(blocks):
+def test_a_tiny_reference_gives_a_score_a_blank_or_a_refusal():
+    topics = tl.Topics([[2, 1, 0, 0], [0, 0, 2, 1]], ["ship", "sea", "tax", "loan"])
+    reference = tl.Corpus.from_texts(["ship sea", "oak"])
+    np.testing.assert_allclose(tl.coherence(topics, reference, n=2), [1, np.nan])
+    with pytest.raises(ValueError, match="no word that the model knows"):
+        tl.coherence(topics, reference[1])
+
+
+def test_diversity_and_matching(blocks):
     model = tl.LDA(5, random_state=0).fit(blocks.corpus)
     assert tl.diversity(model, 20) == 1 and tl.diversity(model, 100) == 0.2
-    assert tl.stability(model, blocks.corpus, 2).min() > 0.99
     partners, overlap = tl.match_topics([[1, 0, 0], [0, 0.5, 0.5]], [[0, 0, 1], [0.8, 0.2, 0]])
     assert list(partners) == [1, 0] and list(overlap) == pytest.approx([0.8, 0.5])
 
@@ -122,7 +129,7 @@ def test_reading_a_model():
         shares, pd.Series({"new": 0.5, "old": 0.75}), check_names=False, atol=0.01
     )
     np.testing.assert_allclose(
-        tl.document_topics(model, corpus).iloc[:, sea], [1, 0, 0.5, 0.5], atol=0.01
+        tl.document_topics(model, corpus).iloc[:, sea], [1, 0, np.nan, 0.5], atol=0.01
     )
     assert all(
         "tax" not in text and text for text in tl.typical_documents(model, corpus, sea, 3).text

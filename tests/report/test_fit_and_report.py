@@ -127,7 +127,7 @@ def test_identical_topics_get_real_places(K):
 def test_weak_topics_are_flagged():
     closeness, halves = np.array([[1, 0.2], [0.2, 1]]), np.array([0.99, 0.01])
     scores = halves, np.array([0.3, -0.2]), np.array([0.9, 0.1]), closeness, np.array([0.1, 0.9])
-    assert contents.flags(0, *scores) == [] and len(contents.flags(1, *scores)) == 4
+    assert contents.flags(0, [0, 1], *scores) == [] and len(contents.flags(1, [0, 1], *scores)) == 4
 
 
 def test_the_report_in_a_browser(out, browser):

@@ -2,10 +2,9 @@ import numpy as np
 import pytest
 from scipy import sparse, stats
 from scipy.optimize import minimize_scalar
-from scipy.special import gammaln
 
 import topiclab as tl
-from topiclab.topics import mixture, plsa, priors
+from topiclab.topics import mixture, plsa
 
 TOY = tl.datasets.toy().counts
 BETA = np.array([[3, 3, 2, 1, 1], [1, 1, 2, 3, 3]]) / 10
@@ -14,27 +13,6 @@ BETA = np.array([[3, 3, 2, 1, 1], [1, 1, 2, 3, 3]]) / 10
 def test_the_unigram_by_hand():
     np.testing.assert_allclose(
         tl.Unigram(eta=1).fit([[1, 3, 0]]).components_, [[2 / 7, 4 / 7, 1 / 7]]
-    )
-
-
-def test_a_symmetric_prior_maximizes_the_evidence():
-    n = np.random.default_rng(0).poisson(np.random.default_rng(1).gamma(0.4, 20, (5, 30)))
-
-    def loss(a):
-        return (
-            -(gammaln(n + a) - gammaln(a)).sum()
-            + (gammaln(n.sum(axis=1) + 30 * a) - gammaln(30 * a)).sum()
-        )
-
-    best = minimize_scalar(loss, bounds=(0.01, 10)).x
-    assert priors.learn_symmetric(n, 1.0, n_steps=300) == pytest.approx(best, rel=1e-3)
-
-
-def test_an_asymmetric_prior_is_recovered():
-    rng = np.random.default_rng(0)
-    n = rng.multinomial(60, rng.dirichlet([2, 0.5, 0.1], 5000))
-    np.testing.assert_allclose(
-        priors.learn_asymmetric(n, np.ones(3), 300), [2, 0.5, 0.1], rtol=0.08
     )
 
 

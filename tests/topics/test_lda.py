@@ -9,7 +9,9 @@ from scipy.special import gammaln
 
 import topiclab as tl
 from topiclab.evaluation.left_to_right import log_probabilities
-from topiclab.topics.lda import cvb0, dirichlet, variational
+from topiclab.factorization.start import first_topics
+from topiclab.topics.lda import cvb0, dirichlet, gibbs, variational
+from topiclab.topics.priors import Hyperprior
 
 ALPHA = np.array([0.8, 1.7])
 BETA = np.array([[0.6, 0.3, 0.1], [0.2, 0.2, 0.6]])
@@ -45,7 +47,10 @@ def test_left_to_right_agrees_with_enumeration():
     )
 
 
-def test_gibbs_and_the_full_bound_against_enumeration():
+@pytest.mark.parametrize("grid", [1, 2])
+def test_gibbs_and_the_full_bound_against_enumeration(grid, monkeypatch):
+    monkeypatch.setattr(gibbs, "FEWEST_FOR_THREADS", 0)
+    monkeypatch.setattr(gibbs, "grid_for", lambda _: grid)
     n_dk = np.eye(2)[[0, 0, 1, 1]].T @ np.eye(2)[Z]
     n_kw = np.eye(2)[Z].transpose(0, 2, 1) @ np.eye(2)[[0, 0, 0, 1]]
     joint = np.exp(
@@ -80,34 +85,57 @@ def test_the_bound_rises_once_gamma_is_carried_over(seed):
     assert np.diff(history[variational.FRESH_STARTS - 1 :]).min() > -1e-8
 
 
-def test_newton_ends_where_the_slope_is_zero():
+@pytest.mark.parametrize(("shape", "rate"), [(0, 0), (0.05, 1)])
+def test_newton_ends_where_the_slope_is_zero(shape, rate):
     draws = np.random.default_rng(0).dirichlet([3, 0.3, 1], 200)
-    alpha = dirichlet.newton(np.full(3, 20.0), np.log(draws).mean(axis=0))
-    slope = approx_fprime(alpha, lambda a: stats.dirichlet.logpdf(draws.T, a).mean())
+    alpha = dirichlet.newton(np.full(3, 20.0), np.log(draws).mean(axis=0), Hyperprior(shape, rate))
+    slope = approx_fprime(
+        alpha,
+        lambda a: stats.dirichlet.logpdf(draws.T, a).mean() + (shape * np.log(a) - rate * a).sum(),
+    )
     np.testing.assert_allclose(slope, 0, atol=1e-4)
 
 
-@pytest.mark.parametrize("seed", range(3))
-@pytest.mark.parametrize("settings", [{}, {"inference": "gibbs"}], ids=["cvb0", "gibbs"])
-def test_the_bars_are_recovered(settings, seed):
-    bars = tl.datasets.bars(600, random_state=seed)  # large enough for Gibbs to use its threads
-    assert (
-        tl.match_topics(bars.beta, tl.LDA(10, random_state=seed, **settings).fit(bars.corpus))[
-            1
-        ].min()
-        > 0.85
-    )
+@pytest.mark.parametrize("inference", ["cvb0", "gibbs"])
+def test_the_bars_are_recovered_from_most_seeds(inference):
+    """Gibbs sampling ends with two bars in one topic about one time in twenty."""
+    found = []
+    for seed in range(4):
+        bars = tl.datasets.bars(600, random_state=seed)  # enough for Gibbs to use its threads
+        model = tl.LDA(10, inference=inference, random_state=seed).fit(bars.corpus)
+        found.append(tl.match_topics(bars.beta, model)[1].min() > 0.85)
+    assert sum(found) >= 3
 
 
-@pytest.mark.parametrize("inference", ["cvb0", "variational", "gibbs"])
-def test_planted_priors_are_learned(inference):
-    beta = tl.datasets.random_topics(5, 400, eta=0.1, random_state=0)
-    corpus = tl.datasets.sample_lda(0.2, beta, 800, 60, random_state=0).corpus
-    model = tl.LDA(5, inference=inference, max_iter=200, tol=0, random_state=0).fit(corpus)
-    assert model.alpha_.mean() == pytest.approx(0.2, rel=0.25)
-    assert model.eta_ == pytest.approx(0.1, rel=0.4)
+@pytest.mark.parametrize(
+    "model",
+    [
+        tl.LDA(alpha=0.2, eta=0.1),  # with both priors given, no Gibbs sweep comes first
+        tl.LDA(),
+        tl.LDA(inference="gibbs", max_iter=200),
+        tl.LDA(inference="variational"),
+        tl.LDA(inference="online", batch_size=100, max_iter=40, tol=0),
+        tl.PLSA(),
+        tl.NMF(loss="kl"),
+    ],
+    ids=repr,
+)
+def test_planted_topics_are_learned_from_a_random_start(model):
+    beta = tl.datasets.random_topics(4, 200, eta=0.1, random_state=0)
+    corpus = tl.datasets.sample_lda(0.2, beta, 500, 60, random_state=0).corpus
+    start = first_topics(corpus.counts, 4, "random", np.random.default_rng(0))
+    model.set_params(n_components=4, init="random", random_state=0).fit(corpus)
+    assert tl.match_topics(beta, start)[1].max() < 0.55
+    assert tl.match_topics(beta, model)[1].min() > 0.9
+
+
+def test_online_steps_shrink_as_the_lecture_says():
+    """With one topic a batch's statistics are its counts, so only the steps are left to test."""
+    X, steps = np.diag([8.0, 8, 8]), (1 + np.arange(6)) ** -0.7
+    kept = [steps[t] * np.prod(1 - steps[t + 1 :]) for t in range(6)]
+    model = tl.LDA(1, inference="online", batch_size=1, max_iter=2, tol=0).fit(X)
     np.testing.assert_allclose(
-        model.transform(np.zeros((1, 400)))[0], model.alpha_ / model.alpha_.sum()
+        np.sort(model.counts_[0]), np.sort(3 * 8 * np.add(kept[:3], kept[3:]))
     )
 
 

@@ -35,6 +35,12 @@ def normalize_rows(A: Matrix) -> Matrix:
     return P
 
 
+def distributions(expected_counts: Matrix) -> Matrix:
+    """Scale each row to sum to 1, with no entry below FLOOR."""
+    P = normalize_rows(expected_counts)
+    return np.maximum(P, FLOOR, out=P)
+
+
 def with_values(X: Counts, values: Vector) -> Counts:
     """Return the sparse matrix that has `values` at the nonzeros of X."""
     return sparse.csr_array((values, X.indices, X.indptr), shape=X.shape)

@@ -9,5 +9,10 @@ PALETTE = [
 
 
 def colour(k: int) -> str:
-    """Return topic k's colour. Colours repeat after 20, so plots show the number too."""
+    """Return topic k's colour. Colours repeat after 20, so plots show the number too.
+
+    >>> import topiclab as tl
+    >>> tl.plots.colour(3) == tl.plots.colour(23) != tl.plots.colour(4)
+    True
+    """
     return PALETTE[k % len(PALETTE)]

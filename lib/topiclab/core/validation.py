@@ -1,5 +1,6 @@
 """Turn what users pass into clean arrays and settings, or say what is wrong with it."""
 
+from collections.abc import Iterator
 from numbers import Integral, Real
 from typing import Any, Protocol, runtime_checkable
 
@@ -7,8 +8,12 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 from sklearn.utils import check_array
+from sklearn.utils.validation import check_non_negative
 
 from topiclab.core.arrays import Counts, Matrix, Vector
+
+LARGEST_ENTRY = 1e15  # past this a float cannot tell a count from the next
+MOST_TOKENS = 10**9  # for the methods that visit every token, and not only every nonzero
 
 
 @runtime_checkable
@@ -22,11 +27,27 @@ class HasWords(Protocol):
     def vocabulary(self) -> Vector: ...
 
 
+def as_matrix(X: Any, user: str, nonnegative: bool = False) -> Counts | Matrix:
+    """Return a Corpus, table or matrix as tidy CSR or an array, in double precision."""
+    if is_text(X):
+        raise TypeError(
+            "Expected counts but got text. Count it first, with Corpus.from_texts(texts), or "
+            "with corpus.encode(texts) to use the words of an existing corpus."
+        )
+    X = X.counts if isinstance(X, HasWords) else X
+    X = check_array(X, "csr", dtype=np.float64, estimator=user, input_name="X")
+    X = tidy_sparse(X) if sparse.issparse(X) else X
+    entries = X if isinstance(X, np.ndarray) else X.data
+    if (size := max(entries.max(initial=0), -entries.min(initial=0))) > LARGEST_ENTRY:
+        raise ValueError(f"X has an entry of size {size:.3g}; the limit is {LARGEST_ENTRY:.0e}.")
+    if nonnegative:
+        check_non_negative(X, user)
+    return X
+
+
 def as_counts(X: Any) -> Counts:
     """Return a Corpus, sparse matrix or array as CSR with sorted, distinct, nonzero entries."""
-    refuse_text(X)
-    X = check_array(X.counts if isinstance(X, HasWords) else X, "csr", dtype=np.float64)
-    return tidy_sparse(X)
+    return tidy_sparse(as_matrix(X, "topiclab"))
 
 
 def tidy_sparse(X: Counts | Matrix) -> Counts:
@@ -39,14 +60,11 @@ def tidy_sparse(X: Counts | Matrix) -> Counts:
     return tidy
 
 
-def refuse_text(X: Any) -> None:
-    """Explain, if X is raw text, that it has to be counted first."""
-    first = next(iter(X), None) if isinstance(X, list | tuple | pd.Series) else X
-    if isinstance(first, str):
-        raise TypeError(
-            "Expected counts but got text. Count it first, with Corpus.from_texts(texts), or "
-            "with corpus.encode(texts) to use the words of an existing corpus."
-        )
+def is_text(X: Any) -> bool:
+    """Whether X is raw text, and not rows of numbers. Some of the texts may be missing."""
+    if isinstance(X, list | tuple | pd.Series | pd.Index) or getattr(X, "ndim", None) == 1:
+        return not sparse.issparse(X) and any(isinstance(item, str) for item in X)
+    return isinstance(X, str | Iterator)
 
 
 def align_columns(X: Counts, words: Vector, target: Vector) -> Counts:
@@ -84,10 +102,37 @@ def check_at_most(K: int, shape: tuple[int, int], *sides: str) -> None:
             raise ValueError(f"n_components={K} is more than X has {side} ({name}={size}).")
 
 
+def check_width(X: Counts | Matrix, V: int, user: str) -> None:
+    """Require a column for each of a model's V words."""
+    if X.shape[1] != V:
+        raise ValueError(
+            f"X has {X.shape[1]} features, but {user} is expecting {V} features as input."
+        )
+
+
+def check_token_total(X: Counts, method: str) -> None:
+    """Require few enough tokens that each can be visited."""
+    if (total := np.ceil(X.data).sum()) > MOST_TOKENS:
+        raise ValueError(
+            f"{method} visits every token, and X has {total:.3g}; the limit is {MOST_TOKENS:.0e}."
+        )
+
+
 def check_whole_counts(X: Counts, method: str) -> None:
     """Require counts that can be laid out as separate tokens."""
     if np.any(X.data % 1):
         raise ValueError(f"{method} needs whole counts, but X has fractions, as TF-IDF does.")
+    check_token_total(X, method)
+
+
+def one_per_topic(name: str, value: Any, K: int) -> Vector:
+    """Return K positive numbers, given one for all the topics or one for each."""
+    values = np.ravel(value)
+    if len(values) not in (1, K):
+        raise ValueError(f"{name} must be one number, or {K}: one a topic. Got {len(values)}.")
+    for number in values.tolist():
+        check_number(name, number)
+    return values * np.ones(K)
 
 
 def check_choice(name: str, value: Any, choices: Any) -> None:

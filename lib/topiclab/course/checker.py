@@ -41,6 +41,13 @@ def check(function: Callable[..., Any], problem: Problem | None = None) -> Verdi
     """Print whether an exercise's function is right and, if not, why. The result is true if so.
 
     `problem` is for a teacher's own problems; the course's are found by the function's name.
+
+    >>> import topiclab as tl
+    >>> def word_frequencies(X):
+    ...     return X
+    >>> bool(tl.check(word_frequencies))  # doctest: +ELLIPSIS
+    word_frequencies: ...
+    False
     """
     if not callable(function):
         raise TypeError("Pass the function itself, as in tl.check(f), and not its result f(...).")

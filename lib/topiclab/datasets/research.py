@@ -39,7 +39,13 @@ CRANFIELD = Archive(
 
 
 class Collection(NamedTuple):
-    """Documents, queries in the same columns, and a queries x documents mask of relevance."""
+    """Documents, queries in the same columns, and a queries x documents mask of relevance.
+
+    >>> import topiclab as tl
+    >>> documents, queries, relevant = tl.datasets.med()
+    >>> relevant.shape == (len(queries), len(documents))
+    True
+    """
 
     documents: Corpus
     queries: Corpus
@@ -47,7 +53,12 @@ class Collection(NamedTuple):
 
 
 def associated_press() -> Corpus:
-    """Return 2,246 Associated Press articles, as counted by Blei, Ng and Jordan."""
+    """Return 2,246 Associated Press articles, as counted by Blei, Ng and Jordan.
+
+    >>> import topiclab as tl
+    >>> tl.datasets.associated_press()
+    Corpus(2,246 documents, 10,473 words, 435,838 tokens)
+    """
     files = read_archive(AP)
     words = files["vocab.txt"].split()
     return Corpus(parse_ldac(files["ap.dat"].splitlines(), len(words)), words)
@@ -57,6 +68,10 @@ def med(**options: Any) -> Collection:
     """Return MED: 1,033 medical abstracts and 30 queries, from the Glasgow IR group.
 
     Options go to `Corpus.from_texts`. By default a word must occur in two documents.
+
+    >>> import topiclab as tl
+    >>> tl.datasets.med().relevant.shape
+    (30, 1033)
     """
     files = read_archive(MED)
     pairs = np.loadtxt(files["MED.REL"].splitlines(), dtype=int)[:, [0, 2]]
@@ -67,6 +82,10 @@ def cranfield(**options: Any) -> Collection:
     """Return Cranfield: 1,400 abstracts on aeronautics and 225 queries, from the Glasgow IR group.
 
     Grades 1 to 4 count as relevant, and grade -1 does not. Options are as for `med`.
+
+    >>> import topiclab as tl
+    >>> tl.datasets.cranfield().relevant.shape
+    (225, 1400)
     """
     files = read_archive(CRANFIELD)
     graded = np.loadtxt(files["cranqrel"].splitlines(), dtype=int)

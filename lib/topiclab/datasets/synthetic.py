@@ -11,7 +11,13 @@ from topiclab.text.corpus import Corpus
 
 
 class Sample(NamedTuple):
-    """A synthetic corpus, with the proportions and topics that it was drawn from."""
+    """A synthetic corpus, with the proportions and topics that it was drawn from.
+
+    >>> import topiclab as tl
+    >>> corpus, theta, beta = tl.datasets.bars(20)
+    >>> (theta @ beta).shape == corpus.shape
+    True
+    """
 
     corpus: Corpus
     theta: Matrix
@@ -29,6 +35,11 @@ def sample_plsa(
     """Draw each token's topic from its document's row of theta, then its word from that topic.
 
     `length` is one number of tokens for all the documents, or one for each.
+
+    >>> import topiclab as tl
+    >>> tl.datasets.sample_plsa([[1, 0], [0, 1]], [[0, 1], [1, 0]], 4).corpus.counts.toarray()
+    array([[0, 4],
+           [4, 0]])
     """
     rng = np.random.default_rng(random_state)
     theta, beta = _distributions("theta", theta), _distributions("beta", beta)
@@ -51,7 +62,12 @@ def sample_unigram(
     vocabulary: Vector | None = None,
     random_state: Seed = None,
 ) -> Sample:
-    """Draw every token from the one distribution beta."""
+    """Draw every token from the one distribution beta.
+
+    >>> import topiclab as tl
+    >>> tl.datasets.sample_unigram([0.7, 0.3], n_documents=2, length=10).corpus
+    Corpus(2 documents, 2 words, 20 tokens)
+    """
     check_integer("n_documents", n_documents)
     theta = np.ones((n_documents, 1))
     return sample_plsa(theta, beta, length, vocabulary=vocabulary, random_state=random_state)
@@ -66,7 +82,13 @@ def sample_mixture(
     vocabulary: Vector | None = None,
     random_state: Seed = None,
 ) -> Sample:
-    """Draw one topic for each document from pi, and all its words from that topic."""
+    """Draw one topic for each document from pi, and all its words from that topic.
+
+    >>> import topiclab as tl
+    >>> drawn = tl.datasets.sample_mixture([0.5, 0.5], [[1, 0], [0, 1]], 3, length=9)
+    >>> drawn.corpus.counts.toarray().max(axis=1)
+    array([9, 9, 9])
+    """
     check_integer("n_documents", n_documents)
     rng = np.random.default_rng(random_state)
     theta = rng.multinomial(1, _distributions("pi", pi)[0], size=n_documents)
@@ -82,7 +104,12 @@ def sample_lda(
     vocabulary: Vector | None = None,
     random_state: Seed = None,
 ) -> Sample:
-    """Draw each document's length from a Poisson and its proportions from Dirichlet(alpha)."""
+    """Draw each document's length from a Poisson and its proportions from Dirichlet(alpha).
+
+    >>> import topiclab as tl
+    >>> tl.datasets.sample_lda(0.5, [[1, 0, 0], [0, 0.5, 0.5]], n_documents=8).theta.shape
+    (8, 2)
+    """
     check_integer("n_documents", n_documents)
     for value in np.ravel(alpha).tolist():
         check_number("alpha", value)
@@ -95,7 +122,12 @@ def sample_lda(
 def random_topics(
     n_topics: int, n_words: int, eta: float = 0.1, *, random_state: Seed = None
 ) -> Matrix:
-    """Draw topics from a symmetric Dirichlet(eta)."""
+    """Draw topics from a symmetric Dirichlet(eta).
+
+    >>> import topiclab as tl
+    >>> tl.datasets.random_topics(n_topics=3, n_words=100).sum(axis=1).round(6)
+    array([1., 1., 1.])
+    """
     check_number("eta", eta)
     return np.random.default_rng(random_state).dirichlet(np.full(n_words, eta), size=n_topics)
 
@@ -107,7 +139,13 @@ def bars(
     *,
     random_state: Seed = None,
 ) -> Sample:
-    """Draw 5 x 5 pictures whose topics are the rows and columns (Griffiths and Steyvers 2004)."""
+    """Draw 5 x 5 pictures whose topics are the rows and columns (Griffiths and Steyvers 2004).
+
+    >>> import topiclab as tl
+    >>> tl.datasets.bars(20).beta[0].reshape(5, 5)[:2]
+    array([[0.2, 0.2, 0.2, 0.2, 0.2],
+           [0. , 0. , 0. , 0. , 0. ]])
+    """
     beta = np.vstack([np.repeat(np.eye(5), 5, axis=1), np.tile(np.eye(5), 5)]) / 5
     return sample_lda(alpha, beta, n_documents, mean_length, random_state=random_state)
 

@@ -7,32 +7,65 @@ import numpy as np
 import pandas as pd
 
 from topiclab.core.arrays import FLOOR, Matrix, Vector, largest
-from topiclab.core.base import Model
-from topiclab.core.validation import check_integer
-from topiclab.evaluation.perplexity import as_distributions
-from topiclab.text.corpus import Corpus
+from topiclab.core.documents import words_of
+from topiclab.core.topic_model import HasTopics, topics_of
+from topiclab.core.topics import Topics
+from topiclab.core.validation import as_counts, check_integer, is_text
+from topiclab.text.corpus import Corpus, ids_of
 
-# A text, cut into pieces. Each has its likeliest topic, or None if it is not a counted word.
+# A text, cut into pieces. Each has the row of its likeliest topic, or None if that is dropped or
+# the piece is not a counted word.
 type Pieces = list[tuple[str, int | None]]
 
 
-def proportions(model: Model, corpus: Corpus) -> tuple[Matrix, Vector]:
-    """Return theta, and the number of each document's tokens that the model knows."""
-    X = model.check_documents(corpus)
-    return as_distributions(model, X)[0], X.sum(axis=1)
+def as_corpus(documents: Any, topics: Topics) -> Corpus:
+    """Return raw texts, or a table or matrix of counts, as a Corpus that keeps their index."""
+    if isinstance(documents, Corpus):
+        return documents
+    if is_text(documents):
+        return Corpus.uncounted(documents)
+    words = words_of(documents)
+    if words is None:  # a bare matrix is in the topics' own columns
+        counts = topics.check_documents(documents)
+        return Corpus(counts, topics.words_at(np.arange(counts.shape[1])), ids=ids_of(documents))
+    return Corpus(as_counts(documents), words, ids=ids_of(documents))
 
 
-def document_topics(model: Model, corpus: Corpus) -> pd.DataFrame:
-    """Return each document's proportions. Passages are summed back into their documents."""
-    table = join_passages(*proportions(model, corpus), corpus.source)
-    return table.set_axis(model.topic_index, axis=1).rename_axis("document")
+def document_topics(model: HasTopics, corpus: Any) -> pd.DataFrame:
+    """Return each document's proportions, or blanks if it has no word that the model knows.
+
+    Passages are summed back into their documents. The rows are labelled by the documents' ids if
+    they have any, and otherwise numbered.
+
+    >>> import pandas as pd
+    >>> import topiclab as tl
+    >>> texts = pd.Series({"a": "ship sea", "b": "tax loan", "c": "and so on"})
+    >>> model = tl.Unigram().fit(tl.Corpus.from_texts(texts))
+    >>> tl.document_topics(model, texts)[0].to_dict()
+    {'a': 1.0, 'b': 1.0, 'c': nan}
+    """
+    topics = topics_of(model)
+    corpus = as_corpus(corpus, topics)
+    table = _shown(topics, mean_by(*topics.proportions(corpus), corpus.source))
+    if corpus.ids is None:
+        return table.rename_axis("document")
+    ids = corpus.ids[np.unique(corpus.source, return_index=True)[1]]
+    return table.set_axis(ids.rename(ids.name or "id"))
 
 
-def prevalence(model: Model, corpus: Corpus, by: Any = None) -> pd.DataFrame:
+def prevalence(model: HasTopics, corpus: Any, by: Any = None) -> pd.DataFrame:
     """Return each topic's share of the tokens in each group of documents.
 
     `by` is a column of the metadata, or one label per document. Unset, there is one group.
+
+    >>> import topiclab as tl
+    >>> corpus = tl.Corpus.from_texts(["ship", "tax tax tax", "ship"], {"year": [1, 1, 2]})
+    >>> topics = tl.Topics([[1, 0], [0, 1]], ["ship", "tax"], alpha=1e-9)
+    >>> tl.prevalence(topics, corpus, "year")[0].round(2).to_dict()
+    {1: 0.25, 2: 1.0}
     """
+    topics = topics_of(model)
+    corpus = as_corpus(corpus, topics)
     if isinstance(by, str):
         if by not in corpus.metadata:
             raise KeyError(f"The metadata has no {by!r}. It has {list(corpus.metadata)}.")
@@ -40,12 +73,7 @@ def prevalence(model: Model, corpus: Corpus, by: Any = None) -> pd.DataFrame:
     groups = pd.Series(["all"] * len(corpus) if by is None else by).reset_index(drop=True)
     if len(groups) != len(corpus):
         raise ValueError(f"There are {len(corpus)} documents, but {len(groups)} labels.")
-    return mean_by(*proportions(model, corpus), groups).set_axis(model.topic_index, axis=1)
-
-
-def join_passages(theta: Matrix, lengths: Vector, source: Vector) -> pd.DataFrame:
-    """Return the proportions of each whole document, even one with no token."""
-    return mean_by(theta, np.maximum(lengths, FLOOR), source)
+    return _shown(topics, mean_by(*topics.proportions(corpus), groups).dropna())
 
 
 def tokens_by(theta: Matrix, lengths: Vector, groups: Any) -> pd.DataFrame:
@@ -54,20 +82,26 @@ def tokens_by(theta: Matrix, lengths: Vector, groups: Any) -> pd.DataFrame:
 
 
 def mean_by(theta: Matrix, lengths: Vector, groups: Any) -> pd.DataFrame:
-    """Average the rows of theta in each group, by length. A group with no token is left out."""
+    """Average the rows of theta in each group, by length. A group with no token gets NaN."""
     tokens = tokens_by(theta, lengths, groups)
-    return tokens.div(tokens.sum(axis=1), axis=0).dropna()
+    return tokens.div(tokens.sum(axis=1), axis=0)
 
 
-def typical_documents(model: Model, corpus: Corpus, topic: int, n: int = 5) -> pd.DataFrame:
-    """Return the n documents that show a topic best, with their share of it and their metadata."""
+def typical_documents(model: HasTopics, corpus: Any, topic: int, n: int = 5) -> pd.DataFrame:
+    """Return the n rows that show a topic best, with their share of it, id, text and metadata.
+
+    >>> import topiclab as tl
+    >>> corpus = tl.datasets.toy()
+    >>> model = tl.LDA(2, random_state=0).fit(corpus)
+    >>> tl.typical_documents(model, corpus, model.topic_of("sea"), n=1).text.to_dict()
+    {1: 'ship sea sea sea'}
+    """
     check_integer("n", n)
-    theta, lengths = proportions(model, corpus)
-    if topic not in range(theta.shape[1]):
-        raise ValueError(f"topic must be a number from 0 to {theta.shape[1] - 1}, got {topic!r}.")
-    best = most_typical(theta, lengths, n)[topic]
-    table = pd.DataFrame({"share": theta[best, topic]}, index=best)
-    return corpus.describe_rows(table)
+    topics = topics_of(model)
+    corpus = as_corpus(corpus, topics)
+    column, (theta, lengths) = topics.row_of(topic), topics.proportions(corpus)
+    best = most_typical(theta, lengths, n)[column]
+    return corpus.describe_rows(pd.DataFrame({"share": theta[best, column]}, index=best))
 
 
 def most_typical(theta: Matrix, lengths: Vector, n: int) -> Matrix:
@@ -78,17 +112,23 @@ def most_typical(theta: Matrix, lengths: Vector, n: int) -> Matrix:
     return rows[largest(theta[rows].T * (lengths[rows] / (lengths[rows] + 10)), n)]
 
 
-def relevant_words(model: Model, corpus: Corpus, n: int = 10, weight: float = 0.6) -> pd.DataFrame:
+def relevant_words(model: HasTopics, corpus: Any, n: int = 10, weight: float = 0.6) -> pd.DataFrame:
     """Return each topic's n words of highest relevance (Sievert and Shirley 2014).
 
     A weight of 1 ranks by P(w|k) as `top_words` does, and 0 by P(w|k) / P(w).
+
+    >>> import topiclab as tl
+    >>> topics = tl.Topics([[3, 1, 0], [3, 0, 1]], ["state", "ship", "tax"])
+    >>> tl.relevant_words(topics, [[6, 1, 1]], n=1, weight=0)[0].tolist()
+    ['ship', 'tax']
     """
     check_integer("n", n)
     if not 0 <= weight <= 1:
         raise ValueError(f"weight must be from 0 to 1, got {weight}.")
-    theta, lengths = proportions(model, corpus)
-    columns = largest(relevance(model.components_, lengths @ theta / lengths.sum(), weight), n)
-    return model.word_table(columns)
+    topics = topics_of(model)
+    theta, lengths = topics.proportions(corpus)
+    columns = largest(relevance(topics.components_, lengths @ theta / lengths.sum(), weight), n)
+    return topics.word_table(columns)
 
 
 def relevance(beta: Matrix, shares: Vector, weight: float) -> Matrix:
@@ -96,23 +136,28 @@ def relevance(beta: Matrix, shares: Vector, weight: float) -> Matrix:
     return np.log(np.maximum(beta, FLOOR)) - (1 - weight) * np.log(np.maximum(shares @ beta, FLOOR))
 
 
-def word_marker(model: Model, corpus: Corpus) -> Callable[[int, Vector], Pieces]:
+def word_marker(topics: Topics, corpus: Corpus) -> Callable[[int, Vector], Pieces]:
     """Return a function of a document's number and its theta, which gives each word its topic."""
     if corpus.texts is None:
         raise ValueError("This corpus has counts but no texts to show.")
-    texts = corpus.texts
-    known = corpus.vocabulary if model.vocabulary_ is None else model.vocabulary_
+    texts, beta, shown = corpus.texts, topics.components_, set(topics.shown)
+    lexicon = (topics.lexicon_ or corpus.lexicon).with_tokenizer_from(corpus.rules)
+    known = corpus.vocabulary if topics.vocabulary_ is None else topics.vocabulary_
     column_of = {word: w for w, word in enumerate(known)}
 
     def mark(d: int, theta: Vector) -> Pieces:
-        spans = [span for span in corpus.spans(d) if span[0] in column_of]
-        weights = theta * model.components_[:, [column_of[word] for word, _, _ in spans]].T
+        spans = [span for span in lexicon.spans(texts[d]) if span[0] in column_of]
+        weights = theta * beta[:, [column_of[word] for word, _, _ in spans]].T
         pieces: Pieces = []
         text, done = texts[d], 0
-        for (_, start, end), k in zip(spans, weights.argmax(axis=1).tolist(), strict=True):
-            if start >= done:
-                pieces += [(text[done:start], None), (text[start:end], k)]
+        for (_, start, end), row in zip(spans, weights.argmax(axis=1).tolist(), strict=True):
+            if start >= done and row in shown:
+                pieces += [(text[done:start], None), (text[start:end], row)]
                 done = end
         return [*pieces, (text[done:], None)]
 
     return mark
+
+
+def _shown(topics: Topics, table: pd.DataFrame) -> pd.DataFrame:
+    return table.iloc[:, topics.shown].set_axis(topics.topic_index, axis=1)

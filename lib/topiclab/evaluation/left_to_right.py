@@ -25,7 +25,7 @@ def log_probabilities(
     check_whole_counts(X, "The left-to-right estimate")
     repeats = X.data.astype(np.int64)
     starts, words = np.r_[0, repeats.cumsum()][X.indptr], X.indices.astype(np.int64).repeat(repeats)
-    beta_t, seeds = np.ascontiguousarray(beta.T), row_seeds(X, seed)
+    beta_t, seeds = np.array(beta.T, order="C"), row_seeds(X, seed)
 
     def estimate(d: int) -> float:
         return _one_document(words[starts[d] : starts[d + 1]], beta_t, alpha, n_samples, seeds[d])

@@ -14,6 +14,10 @@ def match_topics(first: Any, second: Any) -> tuple[Vector, Vector]:
 
     Both are fitted models or K x V matrices of distributions, and no partner is used twice.
     The overlap is sum_w min(p_w, q_w): 1 for equal topics, 0 for topics that share no word.
+
+    >>> import topiclab as tl
+    >>> tl.match_topics([[1, 0], [0.5, 0.5]], [[0.25, 0.75], [1, 0]])
+    (array([1, 0]), array([1.  , 0.75]))
     """
     P, Q = _topics(first), _topics(second)
     these, those = (getattr(fit, "vocabulary_", None) for fit in (first, second))

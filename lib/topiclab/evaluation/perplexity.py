@@ -8,16 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from topiclab.core.arrays import Matrix, normalize_rows
-from topiclab.core.base import Model
 from topiclab.core.likelihood import per_token, perplexity_of
-from topiclab.core.splits import split_tokens
-from topiclab.core.validation import tidy_sparse
+from topiclab.core.topic_model import HasTopics, topics_of
 from topiclab.evaluation.left_to_right import log_probabilities
-from topiclab.topics.lda.model import LDA
 
 
-def perplexity(model: Model, X: Any, *, random_state: int = 0) -> float:
+def perplexity(model: HasTopics, X: Any, *, random_state: int = 0) -> float:
     """Return the perplexity of unseen documents by document completion, the same for every model.
 
     The model reads a random half of each document, and is scored on the other half X':
@@ -25,44 +21,47 @@ def perplexity(model: Model, X: Any, *, random_state: int = 0) -> float:
         exp( - sum_dw X'_dw log P(w|d) / sum_dw X'_dw )
 
     A document's halves depend only on its contents and on `random_state`.
+
+    >>> import topiclab as tl
+    >>> four_even_words = tl.Topics([[1, 1, 1, 1]])
+    >>> round(tl.perplexity(four_even_words, [[3, 0, 2, 1]]), 6)
+    4.0
     """
-    return token_perplexity(model, *split_tokens(model.check_documents(X), 0.5, random_state))
+    return float(np.exp(-topics_of(model).score(X, random_state)))
 
 
-def token_perplexity(model: Model, observed: Any, held_out: Any) -> float:
+def token_perplexity(model: HasTopics, observed: Any, held_out: Any) -> float:
     """Return the perplexity of the tokens `held_out`, given the same documents' other tokens.
 
     For the held-out-token protocol, fit the model on `observed`, as `split_tokens` returns it.
+
+    >>> import topiclab as tl
+    >>> model = tl.Unigram(eta=0).fit([[3, 1]])
+    >>> round(tl.token_perplexity(model, [[3, 1]], held_out=[[0, 2]]), 6)
+    4.0
     """
-    observed, held_out = model.check_documents(observed), model.check_documents(held_out)
-    if observed.shape != held_out.shape:
+    topics = topics_of(model)
+    theta, held_out = topics.transform(observed), topics.check_documents(held_out)
+    if len(theta) != held_out.shape[0]:
         raise ValueError("observed and held_out must be two parts of the same documents.")
-    return perplexity_of(tidy_sparse(held_out), *as_distributions(model, observed))
+    return perplexity_of(held_out, theta, topics.components_)
 
 
 def left_to_right_perplexity(
-    model: LDA, X: Any, *, n_samples: int = 20, random_state: int = 0
+    model: HasTopics, X: Any, *, n_samples: int = 20, random_state: int = 0
 ) -> float:
     """Return the perplexity of whole unseen documents under LDA, estimated by sampling.
 
     Few samples make it too high: by some 2% at the default, with 20 topics and short documents.
+
+    >>> import topiclab as tl
+    >>> topics = tl.Topics([[1, 0], [0, 1]], alpha=1)
+    >>> round(tl.left_to_right_perplexity(topics, [[2, 0]]) ** -2, 3)  # 1/2 x 2/3
+    0.333
     """
-    if not isinstance(model, LDA):
-        raise TypeError(f"The left-to-right estimate is for LDA, not {type(model).__name__}.")
-    X = model.check_documents(X)
-    log_p = log_probabilities(X, model.components_, model.alpha_, n_samples, random_state)
+    topics = topics_of(model)
+    if not hasattr(topics.rule, "alpha"):
+        raise TypeError(f"The left-to-right estimate is for LDA, not {topics.settings['model']}.")
+    X, alpha = topics.passages(X).counts, topics.add_merged(topics.rule.alpha)
+    log_p = log_probabilities(X, topics.components_, alpha, n_samples, random_state)
     return per_token(log_p.sum(), X)
-
-
-def has_topics(model: Model) -> bool:
-    """Whether the model's components are distributions over words."""
-    H = getattr(model, "components_", None)
-    return H is not None and H.min() >= 0 and np.allclose(H.sum(axis=1), 1)
-
-
-def as_distributions(model: Model, X: Any) -> tuple[Matrix, Matrix]:
-    """Return (theta, beta), whose product is the model's P(w|d) for the documents X."""
-    W = np.asarray(model.transform(X))
-    if not has_topics(model):
-        raise TypeError(f"{type(model).__name__} gives no probabilities of words.")
-    return normalize_rows(W), model.components_

@@ -12,8 +12,9 @@ import numpy as np
 from topiclab.core.arrays import Counts, Matrix, Vector, unit_rows
 from topiclab.core.base import Model
 from topiclab.core.kernels import matmul
+from topiclab.core.topic_model import TopicModel, topics_of
+from topiclab.core.topics import Topics
 from topiclab.core.validation import HasWords, align_columns, as_counts, check_choice, tidy_sparse
-from topiclab.evaluation.perplexity import as_distributions, has_topics
 from topiclab.text.weighting import inverse_document_frequency, tfidf
 
 RECALL_LEVELS = np.arange(1, 10) / 10
@@ -21,7 +22,12 @@ KL_SMOOTHING = 1e-3  # the share of a uniform distribution that keeps a divergen
 
 
 def term_scores(documents: Any, queries: Any, *, idf: bool = True) -> Matrix:
-    """Return the cosines of TF-IDF rows, or with idf=False of the raw counts."""
+    """Return the cosines of TF-IDF rows, or with idf=False of the raw counts.
+
+    >>> import topiclab as tl
+    >>> tl.retrieval.term_scores([[3, 4], [0, 2]], queries=[[1, 0]], idf=False).round(2)
+    array([[0.6, 0. ]])
+    """
     if isinstance(documents, HasWords) and isinstance(queries, HasWords):
         queries = align_columns(queries.counts, queries.vocabulary, documents.vocabulary)
     X = as_counts(documents)
@@ -30,7 +36,7 @@ def term_scores(documents: Any, queries: Any, *, idf: bool = True) -> Matrix:
 
 
 def latent_scores(
-    models: Model | Sequence[Model],
+    models: Model | Topics | Sequence[Model | Topics],
     documents: Any,
     queries: Any,
     ranking: str = "cosine",
@@ -41,6 +47,12 @@ def latent_scores(
 
     Pass documents and queries in the form that the models were fitted on: counts or TF-IDF.
 
+    >>> import topiclab as tl
+    >>> documents = [[1, 1, 0], [0, 1, 0], [0, 0, 3]]  # the second lacks the query's word
+    >>> scores = tl.retrieval.latent_scores(tl.LSI(2).fit(documents), documents, [[1, 0, 0]])
+    >>> abs(scores).round(2)
+    array([[1., 1., 0.]])
+
     Args:
         ranking: "dot" or "cosine" of the transformed query and document. For topic models also
             "kl", minus KL(query's proportions || document's); and "words", the cosine of the
@@ -49,13 +61,14 @@ def latent_scores(
             mean idf in "cosine".
     """
     check_choice("ranking", ranking, ["dot", "cosine", "kl", "words"])
-    models = [models] if isinstance(models, Model) else list(models)
+    models = [models] if isinstance(models, Model | Topics) else list(models)
     if not models:
         raise ValueError("The list of models is empty.")
     X = tidy_sparse(models[0].check_documents(documents))
     weights = _word_weights(X, idf)
     if ranking == "words":
-        thetas, betas = zip(*(as_distributions(m, documents) for m in models), strict=True)
+        thetas = [topics_of(model).transform(documents) for model in models]
+        betas = [model.components_ for model in models]
         asked = tfidf(models[0].check_documents(queries), weights)
         return _without_empty(_cosines(asked, np.hstack(thetas), np.vstack(betas) * weights), X)
     scores = [_compare(model, documents, queries, ranking, weights) for model in models]
@@ -63,7 +76,13 @@ def latent_scores(
 
 
 def mix(latent: Matrix, terms: Matrix, weight: float = 0.5) -> Matrix:
-    """Return weight * latent + (1 - weight) * terms."""
+    """Return weight * latent + (1 - weight) * terms.
+
+    >>> import numpy as np
+    >>> import topiclab as tl
+    >>> tl.retrieval.mix(np.array([[1.0, 0.0]]), np.array([[0.0, 0.4]]), weight=0.75)
+    array([[0.75, 0.1 ]])
+    """
     if not 0 <= weight <= 1:
         raise ValueError(f"weight must be from 0 to 1, got {weight}.")
     ranked = np.isfinite(latent) & np.isfinite(terms)
@@ -77,6 +96,10 @@ def precision_recall(scores: Matrix, relevant: Matrix, levels: Vector = RECALL_L
 
     That is the best precision at any cut-off with at least that recall. Documents with equal
     scores are retrieved together. A query with no relevant document is left out.
+
+    >>> import topiclab as tl
+    >>> tl.retrieval.precision_recall([4, 3, 2, 1], [True, False, False, True], [0.5, 1])
+    array([1. , 0.5])
     """
     scores, relevant = np.atleast_2d(scores), np.atleast_2d(relevant).astype(bool)
     if scores.shape != relevant.shape or np.isnan(scores).any():
@@ -95,19 +118,26 @@ def precision_recall(scores: Matrix, relevant: Matrix, levels: Vector = RECALL_L
 
 
 def average_precision(scores: Matrix, relevant: Matrix) -> float:
-    """Return the mean interpolated precision at 10%, 20%, ... 90% recall, as Hofmann (1999) did."""
+    """Return the mean interpolated precision at 10%, 20%, ... 90% recall, as Hofmann (1999) did.
+
+    >>> import topiclab as tl
+    >>> tl.retrieval.average_precision([2, 1], [False, True])
+    0.5
+    """
     return float(precision_recall(scores, relevant).mean())
 
 
-def _compare(model: Model, documents: Any, queries: Any, ranking: str, weights: Vector) -> Matrix:
+def _compare(
+    model: Model | Topics, documents: Any, queries: Any, ranking: str, weights: Vector
+) -> Matrix:
     if ranking == "kl":
-        q, d = (as_distributions(model, X)[0] for X in (queries, documents))
+        q, d = (topics_of(model).transform(X) for X in (queries, documents))
         q, d = ((1 - KL_SMOOTHING) * P + KL_SMOOTHING / P.shape[1] for P in (q, d))
         return q @ np.log(d).T - (q * np.log(q)).sum(axis=1, keepdims=True)
     q, d = (np.asarray(model.transform(X)) for X in (queries, documents))
     if ranking == "dot":
         return q @ d.T
-    scale = model.components_ @ weights if has_topics(model) else 1
+    scale = model.components_ @ weights if isinstance(model, TopicModel | Topics) else 1
     return unit_rows(q * scale) @ unit_rows(d * scale).T
 
 

@@ -8,11 +8,14 @@ approximately, under the generalized KL divergence. If a = b = 1, M holds the bl
 and b are the row and column totals, this is Dhillon, Mallela and Modha's (2003) model.
 """
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from topiclab.core.arrays import FLOOR, Counts, Matrix, Seed, Vector, normalize_rows, sum_rows_by
 from topiclab.core.fitting import IterativeModel, Steps
 from topiclab.core.kernels import count_ratio, matmul
+from topiclab.core.topic_model import TopicModel
 from topiclab.core.validation import check_integer, tidy_sparse
 from topiclab.factorization.nmf_kl import divergence
 from topiclab.factorization.start import cluster_documents
@@ -46,11 +49,38 @@ def coclustering_steps(
         yield (rows, columns, M), divergence(X, count_ratio(X, W, H), W, H)
 
 
-class CoClustering(IterativeModel):
+def row_weights(X: Counts, weighted: bool) -> Vector:
+    """Return a: each row's total, or 1. For the transpose of X it is b."""
+    return np.maximum(X.sum(axis=1), FLOOR) if weighted else np.ones(X.shape[0])
+
+
+@dataclass(frozen=True, eq=False)
+class BestBlock:
+    """The rule that puts a document in its best cluster. An empty one gets the clusters' sizes."""
+
+    M: Matrix
+    columns: Vector
+    b: Vector
+    weighted: bool
+
+    def __call__(self, X: Counts, beta: Matrix, sizes: Vector) -> Matrix:
+        best = best_clusters(X, row_weights(X, self.weighted), self.M[:, self.columns], self.b)
+        membership = np.eye(len(self.M))[best]
+        membership[X.sum(axis=1) == 0] = sizes
+        return membership
+
+
+class CoClustering(TopicModel, IterativeModel):
     """Puts each document in one cluster and each word in one cluster.
 
     `components_` holds each document cluster's distribution over words, and `transform` marks a
     document's cluster with a 1. An empty document gets the clusters' shares.
+
+    >>> import topiclab as tl
+    >>> model = tl.CoClustering(2, random_state=0).fit(tl.datasets.toy())
+    >>> ship, sea, bank, tax, loan = model.column_labels_.tolist()
+    >>> ship == sea != tax == loan
+    True
 
     Args:
         n_components: The number of document clusters.
@@ -62,8 +92,6 @@ class CoClustering(IterativeModel):
         row_labels_, column_labels_: The cluster of each training document, and of each word.
         block_means_: M, document clusters x word clusters.
     """
-
-    _nonnegative = _always_sparse = True
 
     def __init__(
         self,
@@ -84,6 +112,14 @@ class CoClustering(IterativeModel):
         self.random_state = random_state
         self.verbose = verbose
 
+    @property
+    def column_labels_(self) -> Vector:
+        return self.topics_.rule.columns
+
+    @property
+    def block_means_(self) -> Matrix:
+        return self.topics_.rule.M
+
     def _fit(self, X: Counts) -> None:
         K = self.n_components
         L = K if self.n_word_clusters is None else self.n_word_clusters
@@ -95,17 +131,8 @@ class CoClustering(IterativeModel):
         else:
             columns = cluster_documents(tidy_sparse(X.T), L, rng)
 
-        a, b = self._weights(X), self._weights(X.T)
+        a, b = row_weights(X, self.weighted), row_weights(X.T, self.weighted)
         rows, columns, M = self._iterate(coclustering_steps(X, rows, columns, a, b, (K, L)))
-        self.row_labels_, self.column_labels_, self.block_means_ = rows, columns, M
-        self.word_weights_ = b
-        self.components_ = normalize_rows(M[:, columns] * b)
-
-    def _transform(self, X: Counts) -> Matrix:
-        K, rates = self.n_components, self.block_means_[:, self.column_labels_]
-        membership = np.eye(K)[best_clusters(X, self._weights(X), rates, self.word_weights_)]
-        membership[X.sum(axis=1) == 0] = np.bincount(self.row_labels_, minlength=K)
-        return normalize_rows(membership)
-
-    def _weights(self, X: Counts) -> Vector:
-        return np.maximum(X.sum(axis=1), FLOOR) if self.weighted else np.ones(X.shape[0])
+        self.row_labels_, sizes = rows, np.bincount(rows, minlength=K)
+        beta = normalize_rows(M[:, columns] * b)
+        self._found(beta, sizes, BestBlock(M, columns, b, self.weighted))

@@ -102,6 +102,12 @@ class ExponentialFamilyPCA(Factorization, IterativeModel):
 
     `components_` is H, with orthogonal rows in falling order of length. `history_` holds F.
 
+    >>> import topiclab as tl
+    >>> model, toy = tl.ExponentialFamilyPCA(2, random_state=0), tl.datasets.toy()
+    >>> rates = model.inverse_transform(model.fit_transform(toy))
+    >>> bool(rates.min() > 0), round(rates.sum())
+    (True, 24)
+
     Args:
         n_components: K.
         family: "gaussian", "bernoulli" for entries from 0 to 1, or "poisson" for counts.

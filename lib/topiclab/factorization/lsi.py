@@ -20,6 +20,10 @@ class LSI(Factorization, IterativeModel):
     folds documents or queries in, as X Q; for the training documents that is U S.
     `history_` holds the energy captured, which by default ends above 99.9% of the exact SVD's.
 
+    >>> import topiclab as tl
+    >>> tl.LSI(2).fit([[3, 0], [0, 4], [0, 0]]).singular_values_.round(6)
+    array([4., 3.])
+
     Attributes:
         singular_values_: The diagonal of S.
         energy_ratio_: Each component's share s_k^2 / |X|^2 of the data's energy.

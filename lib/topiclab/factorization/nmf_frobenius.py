@@ -55,8 +55,8 @@ def _descend(W: Matrix, XHt: Matrix, HHt: Matrix, reach: Vector, new: Matrix) ->
 
 def alternating_steps(
     X: Counts | Matrix, W: Matrix, H: Matrix, update: Callable[[Matrix, Matrix, Matrix], Matrix]
-) -> Steps[Matrix]:
-    """Update W, then H, for ever. Yields H and F = |X|^2 - 2 <X^T W, H^T> + <W^T W, H H^T>."""
+) -> Steps[tuple[Matrix, Matrix]]:
+    """Update W, then H. Yields (W, H) and F = |X|^2 - 2 <X^T W, H^T> + <W^T W, H H^T>."""
     energy, Xt = squared_lengths(X).sum(), transposed(X)
     W, Ht = np.ascontiguousarray(W), np.ascontiguousarray(H.T)
     HHt = Ht.T @ Ht
@@ -65,7 +65,7 @@ def alternating_steps(
         XtW, WtW = matmul(Xt, W), W.T @ W
         Ht = update(Ht, XtW, WtW)
         HHt = Ht.T @ Ht
-        yield Ht.T, max(energy - 2 * np.vdot(XtW, Ht) + np.vdot(WtW, HHt), 0)
+        yield (W, Ht.T), max(energy - 2 * np.vdot(XtW, Ht) + np.vdot(WtW, HHt), 0)
 
 
 def best_weights(X: Counts | Matrix, H: Matrix) -> Matrix:

@@ -25,14 +25,14 @@ def divergence(X: Counts, R: Counts, W: Matrix, H: Matrix) -> float:
     return X.data @ np.log(R.data) - X.data.sum() + row_sums(W.T) @ row_sums(H)
 
 
-def multiplicative_steps(X: Counts, W: Matrix, H: Matrix) -> Steps[Matrix]:
-    """Update W, then H, for ever. Yields H and F(W, H)."""
+def multiplicative_steps(X: Counts, W: Matrix, H: Matrix) -> Steps[tuple[Matrix, Matrix]]:
+    """Update W, then H, for ever. Yields (W, H) and F(W, H)."""
     R = count_ratio(X, W, H)
     while True:
         W = update_left(R, W, H)
         H = update_left(count_ratio(X, W, H).T, H.T, W.T).T
         R = count_ratio(X, W, H)
-        yield H, divergence(X, R, W, H)
+        yield (W, H), divergence(X, R, W, H)
 
 
 def even_weights(X: Counts, H: Matrix) -> Matrix:

@@ -26,6 +26,10 @@ def centred(X: Counts, mean: Vector) -> Products:
 class PCA(LSI):
     """X = mean + W H, approximately, with orthonormal rows in H. Sparse data stays sparse.
 
+    >>> import topiclab as tl
+    >>> tl.PCA(1).fit([[1, 1], [4, 5], [7, 9]]).components_.round(6)
+    array([[0.6, 0.8]])
+
     Attributes:
         mean_: The mean row.
         explained_variance_: The variance of the data along each component.

@@ -2,6 +2,9 @@
 
 From a random guess, two true topics often end up sharing one fitted topic for good. Grouping the
 documents by their leading singular vectors first avoids that, and saves most of the iterations.
+
+The corpus's size changes the start. A small one gets up to 12 steps towards its singular vectors,
+a large one 2; and past 50,000 documents only an evenly spaced sample is looked at.
 """
 
 import numpy as np
@@ -23,6 +26,12 @@ from topiclab.factorization.randomized_svd import power_steps
 from topiclab.text.weighting import tfidf
 
 MOST_DOCUMENTS = 50_000  # a start learns little from more
+NOISE_SHARE = 0.1  # of each first topic, so that no word is ruled out of it
+FEWEST_POWER_STEPS, MOST_POWER_STEPS = 2, 12  # two give rough directions, which k-means can use
+EXTRA_DIRECTIONS = 6  # beyond K: with them the last of the K settles sooner
+CLUSTERED, CLUSTERED_PER_TOPIC = 2000, 10  # k-means sees this many documents, or this many a topic
+KMEANS_STEPS = 5  # the fit that follows finishes the job
+SPARE_WORK = 500_000  # nonzeros x topics: a pass of this size is over in about a millisecond
 
 
 def sample_stride(D: int) -> int:
@@ -39,21 +48,23 @@ def first_topics(X: Counts, K: int, init: str, rng: np.random.Generator) -> Matr
     beta = normalize_rows(rng.uniform(0.5, 1.5, (X.shape[1], K)).T * (X.sum(axis=0) + 0.01))
     if init == "random":
         return beta
-    return 0.1 * beta + 0.9 * normalize_rows(sum_rows_by(X, cluster_documents(X, K, rng), K))
+    clusters = normalize_rows(sum_rows_by(X, cluster_documents(X, K, rng), K))
+    return NOISE_SHARE * beta + (1 - NOISE_SHARE) * clusters
 
 
 def cluster_documents(X: Counts, K: int, rng: np.random.Generator) -> Vector:
     """Label each document by k-means on its direction in a K-dimensional LSI space."""
     weighted = tfidf(with_values(X, np.sqrt(X.data)))
-    (Y, _), _ = after(affordable(X, K, 2, 12), power_steps(weighted, K, 6, rng))
+    n_steps = affordable(X, K, FEWEST_POWER_STEPS, MOST_POWER_STEPS)
+    (Y, _), _ = after(n_steps, power_steps(weighted, K, EXTRA_DIRECTIONS, rng))
     points = np.ascontiguousarray(Y[:, :K])
 
     nonempty = np.flatnonzero(np.diff(X.indptr))
-    sample = points[rng.permutation(nonempty)[: max(2000, 10 * K)]]
+    sample = points[rng.permutation(nonempty)[: max(CLUSTERED, CLUSTERED_PER_TOPIC * K)]]
     K, directions = min(K, len(sample)), unit_rows(sample)
     # The corners find every topic if the topics are clear; k-means++ is less drawn to outliers.
     seeds = unit_rows(corners(sample, K)), kmeans_plus_plus(directions, K, rng)
-    tries = [after(5, lloyd_steps(directions, H)) for H in seeds]
+    tries = [after(KMEANS_STEPS, lloyd_steps(directions, H)) for H in seeds]
     best, _ = min(tries, key=lambda attempt: round(attempt[1], 6))
     return nearest(unit_rows(points), best.H)[0]
 
@@ -72,4 +83,4 @@ def corners(points: Matrix, K: int) -> Matrix:
 
 def affordable(X: Counts, K: int, least: int, most: int) -> int:
     """Return how many passes over X to insist on: a small corpus can afford to be thorough."""
-    return int(np.clip(most * 500_000 // (X.nnz * K), least, most))
+    return int(np.clip(most * SPARE_WORK // (X.nnz * K), least, most))

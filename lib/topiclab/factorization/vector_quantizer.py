@@ -53,6 +53,11 @@ class VectorQuantizer(Factorization, IterativeModel):
     `components_` holds the prototypes, `transform` returns the one-hot W, and `history_` holds
     the inertia. On text, fit `tfidf(corpus)`: raw counts cluster by length.
 
+    >>> import topiclab as tl
+    >>> model = tl.VectorQuantizer(2, random_state=0).fit([[0, 1], [0, 3], [9, 0]])
+    >>> sorted(model.components_.tolist())
+    [[0.0, 2.0], [9.0, 0.0]]
+
     Attributes:
         labels_: The cluster of each training row.
         inertia_: |X - W H|^2 on the training rows.

@@ -22,7 +22,11 @@ MARKERS = "os^Dv<>pXP"
 
 
 def curves(x: Any, lines: Mapping[str, Any], ax: Axes | None = None, **labels: Any) -> Axes:
-    """Draw named curves over x, or with x=None over 1, 2, 3 and so on."""
+    """Draw named curves over x, or with x=None over 1, 2, 3 and so on.
+
+    >>> import topiclab as tl
+    >>> ax = tl.plots.curves([5, 10, 20], {"train": [9, 6, 4], "test": [9, 7, 8]}, xlabel="K")
+    """
     ax = axes_or_new(ax)
     styles = zip(cycle(["-", "--", "-.", ":"]), cycle(MARKERS))
     for (name, y), (dashes, marker) in zip(lines.items(), styles, strict=False):
@@ -42,7 +46,11 @@ def curves(x: Any, lines: Mapping[str, Any], ax: Axes | None = None, **labels: A
 
 
 def bars(names: Any, heights: Mapping[str, Any], ax: Axes | None = None, **labels: Any) -> Axes:
-    """Draw a group of bars for each name."""
+    """Draw a group of bars for each name.
+
+    >>> import topiclab as tl
+    >>> ax = tl.plots.bars(["ship", "tax"], {"1800": [3, 1], "2000": [1, 4]}, ylabel="uses")
+    """
     ax, width = axes_or_new(ax), 0.8 / len(heights)
     for i, (label, values) in enumerate(heights.items()):
         ax.bar(np.arange(len(names)) - 0.4 + (i + 0.5) * width, values, width, label=label)
@@ -54,7 +62,11 @@ def bars(names: Any, heights: Mapping[str, Any], ax: Axes | None = None, **label
 def histograms(
     samples: Mapping[str, Any], ax: Axes | None = None, bins: Any = 50, **labels: Any
 ) -> Axes:
-    """Draw the share of each sample that falls in each of a common set of bins."""
+    """Draw the share of each sample that falls in each of a common set of bins.
+
+    >>> import topiclab as tl
+    >>> ax = tl.plots.histograms({"old": [40, 52, 61], "new": [20, 24, 45]}, bins=5)
+    """
     ax = axes_or_new(ax)
     edges = np.histogram_bin_edges(np.concatenate(list(samples.values())), bins)
     for i, (name, values) in enumerate(samples.items()):
@@ -71,7 +83,11 @@ def scatter(
     names: Sequence[str] = (),
     **labels: Any,
 ) -> Axes:
-    """Draw rows of two numbers, with a marker for each group and, if given, a name on each."""
+    """Draw rows of two numbers, with a marker for each group and, if given, a name on each.
+
+    >>> import topiclab as tl
+    >>> ax = tl.plots.scatter([[0, 1], [2, 3], [3, 3]], groups=["sea", "money", "money"])
+    """
     ax, points = axes_or_new(ax), np.asarray(points)
     groups = np.zeros(len(points)) if groups is None else np.asarray(groups)
     kinds = list(dict.fromkeys(groups))
@@ -95,7 +111,12 @@ def heatmap(
     digits: int = 2,
     **labels: Any,
 ) -> Axes:
-    """Draw a small matrix with its numbers: blue above zero, red below."""
+    """Draw a small matrix with its numbers: blue above zero, red below.
+
+    >>> import topiclab as tl
+    >>> corpus = tl.datasets.toy()
+    >>> ax = tl.plots.heatmap(corpus.counts, columns=corpus.vocabulary, digits=0)
+    """
     ax, A = axes_or_new(ax), dense(A)
     top = np.abs(A).max() or 1
     ax.imshow(A, cmap="RdBu", vmin=-1.3 * top, vmax=1.3 * top, aspect="auto")
@@ -111,7 +132,11 @@ def heatmap(
 
 
 def images(rows: Mapping[str, Matrix]) -> Figure:
-    """Draw a row of square pictures for each matrix. With negative pixels, red is below zero."""
+    """Draw a row of square pictures for each matrix. With negative pixels, red is below zero.
+
+    >>> import topiclab as tl
+    >>> figure = tl.plots.images({"topics": tl.datasets.bars(1).beta})
+    """
     n = max(map(len, rows.values()))
     size = min(0.95, 8.4 / n)
     figure, grid = plt.subplots(

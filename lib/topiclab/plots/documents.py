@@ -1,26 +1,38 @@
 """A document's text, with each word coloured by its likeliest topic."""
 
 from html import escape
+from typing import Any
 
 from IPython.display import HTML
 
-from topiclab.core.base import Model
 from topiclab.core.colours import colour
-from topiclab.evaluation.interpretation import proportions, word_marker
-from topiclab.text.corpus import Corpus
+from topiclab.core.topic_model import HasTopics, topics_of
+from topiclab.evaluation.interpretation import as_corpus, word_marker
 
 
-def document(model: Model, corpus: Corpus, d: int) -> HTML:
-    """Return document d for a notebook to display, followed by a key to its topics."""
-    theta = proportions(model, corpus[d])[0][0]
-    pieces = word_marker(model, corpus)(d, theta)
-    words = model.top_words(5).to_numpy()
+def document(model: HasTopics, corpus: Any, d: int) -> HTML:
+    """Return row d for a notebook to display, followed by a key to its topics.
+
+    >>> import topiclab as tl
+    >>> corpus = tl.datasets.toy()
+    >>> shown = tl.plots.document(tl.LDA(2, random_state=0).fit(corpus), corpus, 5)
+    """
+    topics = topics_of(model)
+    corpus = as_corpus(corpus, topics)
+    theta, numbers = topics.transform(corpus[d])[0], topics.numbers
+    pieces = word_marker(topics, corpus)(d, theta)
+    table = topics.top_words(5)
+    labels = dict(zip(topics.shown, table.index, strict=True))
+    words = dict(zip(topics.shown, table.to_numpy(), strict=True))
     key = (
-        f"<li>{_marked(f'topic {model.topic_index[k]}', k)} ({theta[k]:.0%}): "
-        f"{escape(', '.join(map(str, words[k])))}</li>"
-        for k in sorted({k for _, k in pieces if k is not None}, key=lambda k: -theta[k])
+        f"<li>{_marked(f'topic {labels[i]}', numbers[i])} ({theta[i]:.0%}): "
+        f"{escape(', '.join(map(str, words[i])))}</li>"
+        for i in sorted({i for _, i in pieces if i is not None}, key=lambda i: -theta[i])
     )
-    text = (escape(s) if k is None else f"{_marked(s, k)}<sub>{k}</sub>" for s, k in pieces)
+    text = (
+        escape(s) if i is None else f"{_marked(s, numbers[i])}<sub>{numbers[i]}</sub>"
+        for s, i in pieces
+    )
     # The two classes stop MathJax from reading a document's dollar signs as mathematics.
     return HTML(
         '<div class="tex2jax_ignore mathjax_ignore">'

@@ -63,7 +63,11 @@ GRAPHS = {
 
 
 def plates(*models: str) -> Figure:
-    """Draw plate diagrams side by side. The names are the keys of GRAPHS."""
+    """Draw plate diagrams side by side. The names are the keys of GRAPHS.
+
+    >>> import topiclab as tl
+    >>> figure = tl.plots.plates("mixture", "lda")
+    """
     diagram = daft.PGM(grid_unit=1.9, node_unit=1.05)
     for i, model in enumerate(models):
         check_choice("A model", model, GRAPHS)
@@ -92,7 +96,11 @@ def plates(*models: str) -> Figure:
 
 
 def unrolled(model: str) -> Figure:
-    """Draw "mixture" or "lda" with no plates, for two three-word documents, leaving out beta."""
+    """Draw "mixture" or "lda" with no plates, for two three-word documents, leaving out beta.
+
+    >>> import topiclab as tl
+    >>> figure = tl.plots.unrolled("lda")
+    """
     check_choice("model", model, ["mixture", "lda"])
     lda = model == "lda"
     diagram = daft.PGM(grid_unit=1.9, node_unit=1.15)

@@ -26,12 +26,20 @@ STYLE: dict[Any, Any] = {
 
 
 def use_style() -> None:
-    """Make the course's style Matplotlib's default."""
+    """Make the course's style Matplotlib's default.
+
+    >>> import topiclab as tl
+    >>> tl.plots.use_style()
+    """
     plt.rcParams.update(STYLE)
 
 
 def panels(n: int, height: float = 3.2, **shared: Any) -> list[Axes]:
-    """Start a figure of n panels side by side."""
+    """Start a figure of n panels side by side.
+
+    >>> import topiclab as tl
+    >>> left, right = tl.plots.panels(2, sharey=True)
+    """
     size = (min(9.6, 2 + 3.8 * n), height)
     return list(
         plt.subplots(1, n, figsize=size, squeeze=False, layout="constrained", **shared)[1][0]
@@ -48,7 +56,12 @@ def literal(text: Any) -> str:
 
 
 def show(description: str) -> None:
-    """Display the current figure, with a description for readers who cannot see it."""
+    """Display the current figure, with a description for readers who cannot see it.
+
+    >>> import topiclab as tl
+    >>> ax = tl.plots.curves(None, {"loss": [9, 4, 3]})
+    >>> tl.plots.show("The loss falls, and then levels off.")
+    """
     if getattr(get_ipython(), "kernel", None) is None:
         plt.show()
         return

@@ -11,22 +11,27 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from topiclab.core.arrays import Matrix, largest
-from topiclab.core.base import Model
 from topiclab.core.colours import colour
+from topiclab.core.topic_model import HasTopics
+from topiclab.core.word_tables import WordTables
 from topiclab.evaluation.interpretation import prevalence
 from topiclab.plots.charts import curves
 from topiclab.plots.style import axes_or_new, literal, panels
 from topiclab.selection import best_k
-from topiclab.text.corpus import Corpus
 
 
-def topics(model: Model, which: Sequence[int] | None = None, n: int = 8) -> Figure:
-    """Draw the n heaviest words of each topic, or of the topics in `which`."""
+def topics(model: WordTables, which: Sequence[int] | None = None, n: int = 8) -> Figure:
+    """Draw the n heaviest words of each topic, or of the topics in `which`.
+
+    >>> import topiclab as tl
+    >>> figure = tl.plots.topics(tl.LDA(2, random_state=0).fit(tl.datasets.toy()), n=3)
+    """
     words = model.top_words(n).to_numpy()
-    weights = np.take_along_axis(model.components_, largest(model.components_, n), axis=1)
+    beta = model.components_[model.shown]
+    weights = np.take_along_axis(beta, largest(beta, n), axis=1)
     figure, axes = _grid(model, which, 0.55 + 0.19 * words.shape[1])
-    for k, ax in axes.items():
-        ax.barh([literal(word) for word in words[k]], weights[k], color=colour(k))
+    for i, k, ax in axes:
+        ax.barh([literal(word) for word in words[i]], weights[i], color=colour(k))
         ax.set_title(_title(model, k), fontsize=10)
         ax.invert_yaxis()
         ax.xaxis.set_major_locator(MaxNLocator(2))
@@ -35,26 +40,31 @@ def topics(model: Model, which: Sequence[int] | None = None, n: int = 8) -> Figu
     return figure
 
 
-def trends(model: Model, corpus: Corpus, by: Any, which: Sequence[int] | None = None) -> Figure:
+def trends(model: HasTopics, corpus: Any, by: Any, which: Sequence[int] | None = None) -> Figure:
     """Draw each topic's share of the tokens against `by`, as `prevalence` takes it.
 
     Numbers and dates give curves, and other labels give bars.
+
+    >>> import topiclab as tl
+    >>> corpus = tl.datasets.toy()
+    >>> model = tl.LDA(2, random_state=0).fit(corpus)
+    >>> figure = tl.plots.trends(model, corpus, by=[1800, 1800, 1900, 1900, 2000, 2000])
     """
     shares, words = prevalence(model, corpus, by), model.top_words(3).to_numpy()
     ordered = shares.index.dtype.kind in "ifM"
     figure, axes = _grid(model, which, 1.8 if ordered else 0.9 + 0.22 * len(shares))
-    for k, ax in axes.items():
+    for i, k, ax in axes:
         if ordered:
-            ax.fill_between(shares.index, shares.iloc[:, k], color=colour(k))
+            ax.fill_between(shares.index, shares.iloc[:, i], color=colour(k))
             ax.set_ylim(bottom=0)
         else:
-            ax.barh([literal(group) for group in shares.index], shares.iloc[:, k], color=colour(k))
+            ax.barh([literal(group) for group in shares.index], shares.iloc[:, i], color=colour(k))
         axis = ax.yaxis if ordered else ax.xaxis
         axis.set(
             major_locator=MaxNLocator(3, steps=[1, 2, 5]),
             major_formatter=FuncFormatter(lambda x, _: f"{100 * x:g}%"),
         )
-        ax.set_title(f"{_title(model, k)}\n{literal(', '.join(map(str, words[k])))}", fontsize=9)
+        ax.set_title(f"{_title(model, k)}\n{literal(', '.join(map(str, words[i])))}", fontsize=9)
         ax.tick_params(labelsize=9)
     names = literal(shares.index.name or "group"), "share of tokens"
     figure.supxlabel(names[not ordered], fontsize=10)
@@ -62,14 +72,28 @@ def trends(model: Model, corpus: Corpus, by: Any, which: Sequence[int] | None = 
     return figure
 
 
-def proportions(theta: Matrix, names: Any = None, ax: Axes | None = None, **labels: Any) -> Axes:
-    """Draw each row of theta as a bar that is divided among the topics."""
+def proportions(
+    theta: Matrix,
+    names: Any = None,
+    ax: Axes | None = None,
+    *,
+    numbers: Sequence[int] | None = None,
+    **labels: Any,
+) -> Axes:
+    """Draw each row of theta as a bar that is divided among the topics.
+
+    After a merge, pass the model's `numbers`, which say what topic each column is.
+
+    >>> import topiclab as tl
+    >>> model = tl.LDA(3, random_state=0).fit(tl.datasets.toy()).merge_topics([0, 1])
+    >>> ax = tl.plots.proportions(model.transform(["sea tax"]), numbers=model.numbers)
+    """
     ax, rows = axes_or_new(ax), np.arange(len(theta))
     starts = theta.cumsum(axis=1) - theta
-    for k, shares in enumerate(theta.T):
-        parts = ax.barh(rows, shares, left=starts[:, k], color=colour(k), edgecolor="white")
-        numbers = [str(k) if share > 0.06 else "" for share in shares]
-        ax.bar_label(parts, numbers, label_type="center", color="white", fontweight="bold")
+    for k, shares, left in zip(numbers or range(theta.shape[1]), theta.T, starts.T, strict=True):
+        parts = ax.barh(rows, shares, left=left, color=colour(k), edgecolor="white")
+        marks = [str(k) if share > 0.06 else "" for share in shares]
+        ax.bar_label(parts, marks, label_type="center", color="white", fontweight="bold")
     ax.set_yticks(rows, None if names is None else [literal(name) for name in names])
     ax.set(**{"xlim": (0, 1), "xlabel": "share of each topic", **labels})
     ax.yaxis.set_inverted(True)
@@ -77,7 +101,11 @@ def proportions(theta: Matrix, names: Any = None, ax: Axes | None = None, **labe
 
 
 def sweep(table: pd.DataFrame) -> Figure:
-    """Draw the scores of `tl.sweep` against K, with a line at `tl.best_k`."""
+    """Draw the scores of `tl.sweep` against K, with a line at `tl.best_k`.
+
+    >>> import topiclab as tl
+    >>> figure = tl.plots.sweep(tl.sweep(tl.datasets.toy(), [1, 2], verbose=False))
+    """
     table = table.dropna(axis=1)
     better = {"perplexity": "lower", "coherence": "higher", "diversity": "higher"}
     for ax, score in zip(panels(table.shape[1], 2.7), table, strict=True):
@@ -88,16 +116,21 @@ def sweep(table: pd.DataFrame) -> Figure:
     return plt.gcf()
 
 
-def _title(model: Model, k: int) -> str:
+def _title(model: WordTables, k: int) -> str:
     return literal(f"topic {k}: {model.names_[k]}" if k in model.names_ else f"topic {k}")
 
 
-def _grid(model: Model, which: Any, height: float) -> tuple[Figure, dict[int, Axes]]:
-    K = len(model.components_)
-    chosen = list(dict.fromkeys(range(K) if which is None else which))
-    if not chosen or not set(chosen) <= set(range(K)):
-        raise ValueError(f"which must list topics from 0 to {K - 1}, got {which!r}.")
+def _grid(
+    model: WordTables, which: Any, height: float
+) -> tuple[Figure, list[tuple[int, int, Axes]]]:
+    """Return a figure and, for each topic, its place among those shown, its number and its axes."""
+    shown = [model.numbers[row] for row in model.shown]
+    chosen = list(dict.fromkeys(shown if which is None else which))
+    if not chosen or not set(chosen) <= set(shown):
+        raise ValueError(f"which must list some of the topics {shown}, got {which!r}.")
     rows = -(-len(chosen) // 4)
     columns = -(-len(chosen) // rows)
     figure = plt.figure(figsize=(2.4 * max(columns, 2), 0.3 + height * rows), layout="constrained")
-    return figure, {k: figure.add_subplot(rows, columns, i + 1) for i, k in enumerate(chosen)}
+    return figure, [
+        (shown.index(k), k, figure.add_subplot(rows, columns, i)) for i, k in enumerate(chosen, 1)
+    ]

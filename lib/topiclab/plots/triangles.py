@@ -13,7 +13,12 @@ CORNERS = np.array([[0, 0], [1, 0], [0.5, np.sqrt(3) / 2]])
 
 
 def to_plane(P: Matrix) -> Matrix:
-    """Return where each row of three probabilities lies: the corners' weighted mean."""
+    """Return where each row of three probabilities lies: the corners' weighted mean.
+
+    >>> import topiclab as tl
+    >>> tl.plots.to_plane([0.5, 0.5, 0])
+    array([[0.5, 0. ]])
+    """
     P = np.atleast_2d(P)
     if P.shape[1] != 3:
         raise ValueError(f"A triangle shows 3 probabilities, not {P.shape[1]}.")
@@ -28,7 +33,11 @@ def simplex(
     title: str = "",
     span: bool = False,
 ) -> Axes:
-    """Draw points as dots and topics as numbered stars. `span` shades all mixes of the topics."""
+    """Draw points as dots and topics as numbered stars. `span` shades all mixes of the topics.
+
+    >>> import topiclab as tl
+    >>> ax = tl.plots.simplex(["ship", "sea", "tax"], points=[[0.2, 0.3, 0.5]])
+    """
     ax = axes_or_new(ax)
     ax.fill(*CORNERS.T, fill=False, edgecolor="#555555")
     for name, (x, y) in zip(corners, CORNERS, strict=True):
@@ -54,7 +63,11 @@ def simplex(
 def density(
     corners: Sequence[str], f: Callable[[Matrix], Vector], ax: Axes | None = None, title: str = ""
 ) -> Axes:
-    """Shade the triangle by f, which takes rows of three probabilities. Darker is higher."""
+    """Shade the triangle by f, which takes rows of three probabilities. Darker is higher.
+
+    >>> import topiclab as tl
+    >>> ax = tl.plots.density(["ship", "sea", "tax"], lambda P: P.prod(axis=1))
+    """
     n = 70
     P = normalize_rows(
         np.array([(i, j, n - i - j) for i in range(n + 1) for j in range(n + 1 - i)]) + 0.3

@@ -28,13 +28,12 @@ class ColumnSelection(Factorization, Model):
     @property
     def words_(self) -> Vector:
         """The chosen words; their column numbers if the model was fitted on a bare matrix."""
-        return self.columns_ if self.vocabulary_ is None else self.vocabulary_[self.columns_]
+        return self.words_at(self.columns_)
 
     def get_feature_names_out(self, input_features: Any = None) -> Vector:
         """Name each output column by its word."""
         numbered = super().get_feature_names_out(input_features)
-        known = (input_features, self.vocabulary_, getattr(self, "feature_names_in_", None))
-        names = next((names for names in known if names is not None), None)
+        names = self.vocabulary_ if input_features is None else input_features
         return numbered if names is None else np.asarray(names, dtype=object)[self.columns_]
 
     def _choose(self, X: Counts) -> Vector:

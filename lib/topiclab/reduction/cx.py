@@ -19,6 +19,10 @@ def leverage_scores(Qt: Matrix) -> Vector:
 class CX(ColumnSelection):
     """Keeps the words that the leading singular vectors lean on.
 
+    >>> import topiclab as tl
+    >>> tl.CX(2).fit(tl.datasets.toy()).words_.tolist()
+    ['sea', 'tax']
+
     Args:
         n_components: K, the number of words.
         rank: The number of singular vectors that the scores come from; by default K.

@@ -42,6 +42,10 @@ def greedy_columns(X: Counts | Matrix, K: int) -> tuple[Vector, Vector]:
 class GreedySelection(ColumnSelection):
     """Adds, K times, the word that does most to rebuild all the others.
 
+    >>> import topiclab as tl
+    >>> tl.GreedySelection(2).fit(tl.datasets.toy()).words_.tolist()
+    ['tax', 'sea']
+
     Attributes:
         words_, columns_, error_: See `ColumnSelection`.
         gains_: The fall in squared error that each word brought.

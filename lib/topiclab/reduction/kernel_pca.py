@@ -64,6 +64,10 @@ class KernelPCA(Model):
 
     Its components lie in the feature space, so it has no `components_` and no top words.
 
+    >>> import topiclab as tl
+    >>> tl.KernelPCA(1, kernel="linear").fit([[0, 0], [3, 4]]).eigenvalues_.round(6)
+    array([12.5])
+
     Args:
         n_components: K.
         kernel: "rbf" is exp(-gamma |x - y|^2), "polynomial" is (1 + gamma x.y)^degree, "linear"

@@ -26,6 +26,10 @@ def jl_dimension(n_points: int, eps: float, b: float = 1.0) -> int:
 
     With probability at least 1 - D^-b, a projection to K dimensions then keeps every squared
     distance within a factor 1 +- eps. K does not depend on V, and may well exceed it.
+
+    >>> import topiclab as tl
+    >>> tl.jl_dimension(1000, eps=0.5)
+    498
     """
     check_integer("n_points", n_points, least=2)
     check_number("b", b, zero_ok=True)
@@ -36,6 +40,11 @@ def jl_dimension(n_points: int, eps: float, b: float = 1.0) -> int:
 
 class RandomProjection(Model):
     """Multiplies by a random matrix whose entries have mean 0 and variance 1 / K.
+
+    >>> import topiclab as tl
+    >>> model = tl.RandomProjection(4, kind="sign", random_state=0)
+    >>> abs(model.fit_transform([[2, 0, 0]]))
+    array([[1., 1., 1., 1.]])
 
     Args:
         n_components: K. `jl_dimension` gives one that is sure to be enough.

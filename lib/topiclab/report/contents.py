@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from topiclab.core.arrays import Matrix, Vector, largest
+from topiclab.core.arrays import FLOOR, Matrix, Vector, largest
 from topiclab.core.colours import colour
+from topiclab.core.topics import Topics
 from topiclab.evaluation.coherence import coherence
 from topiclab.evaluation.interpretation import (
     Pieces,
@@ -18,56 +19,74 @@ from topiclab.evaluation.interpretation import (
 )
 from topiclab.reduction.kernel_pca import centre_gram, leading_eigenvectors
 from topiclab.text.corpus import Corpus
-from topiclab.topics.lda.model import LDA
 
-# These keep the page under 10 MB for any corpus and up to 500 topics.
+# These keep the page under 10 MB for any corpus.
+MOST_TOPICS = 500
 WORDS_SHOWN, WORDS_SEARCHED = 15, 20_000
 DOCUMENTS_SHOWN, CHARACTERS_SHOWN = 600, 1200
 MOST_GROUPS = 25
 
 
-def describe(model: LDA, corpus: Corpus, theta: Matrix, stability: Vector) -> dict[str, Any]:
-    """Return the topics, the search index and the trends."""
-    beta, lengths = model.components_, corpus.lengths
-    shares, scores = lengths @ theta / lengths.sum(), coherence(model, corpus)
+def describe(
+    topics: Topics, corpus: Corpus, theta: Matrix, lengths: Vector, stability: Vector
+) -> dict[str, Any]:
+    """Return the topics that are shown, the search index and the trends.
+
+    The index and the excerpts refer to a topic by its place in that list.
+    """
+    shown, all_shares = topics.shown, lengths @ theta / lengths.sum()
+    place_of = {row: i for i, row in enumerate(shown)}
+    numbers, beta = [topics.numbers[row] for row in shown], topics.components_[shown]
+    shares, overall = all_shares[shown], np.maximum(all_shares @ topics.components_, FLOOR)
+    scores, stability = coherence(topics, corpus)[shown], stability[shown]
     closeness = np.sqrt(beta) @ np.sqrt(beta).T
-    places, words = topic_map(closeness), [word[:60] for word in corpus.vocabulary]
-    weights = np.linspace(0, 1, 11)
-    candidates = np.hstack([largest(relevance(beta, shares, w), WORDS_SHOWN) for w in weights])
-    overall = shares @ beta
-    typical = most_typical(theta, lengths, min(5, DOCUMENTS_SHOWN // len(beta)))
-    by_source = tokens_by(theta, lengths, corpus.source)
+    places, words = topic_map(closeness), [str(word)[:60] for word in topics.vocabulary_]
+    ranked = (relevance(topics.components_, all_shares, w)[shown] for w in np.linspace(0, 1, 11))
+    candidates = np.hstack([largest(ranking, WORDS_SHOWN) for ranking in ranked])
+    typical = most_typical(theta[:, shown], lengths, min(5, DOCUMENTS_SHOWN // len(beta)))
+    by_source = tokens_by(theta[:, shown], lengths, corpus.source)
     # With only a few documents, every topic is bound to be mostly in one.
     concentration = (by_source.max() / by_source.sum()).to_numpy() * (len(by_source) >= 10)
-    mark = word_marker(model, corpus) if corpus.texts else lambda d, theta: []
-    facts = corpus.metadata.iloc[np.unique(typical), :5].astype(object).T.to_dict()
-    topics = [
+    mark = word_marker(topics, corpus) if corpus.texts else lambda d, theta: []
+    facts = _facts(corpus, np.unique(typical))
+
+    def excerpt(d: int, row: int) -> dict[str, Any]:
+        pieces = [(text, None if k is None else place_of[k]) for text, k in mark(d, theta[d])]
+        return {"about": facts[d], "share": _short(theta[d, row]), "pieces": _beginning(pieces)}
+
+    described = [
         {
-            "colour": colour(k),
-            "share": _short(shares[k]),
-            "coherence": _short(scores[k]),
-            "stability": _short(stability[k]),
-            "flags": flags(k, shares, scores, stability, closeness, concentration),
-            "place": [_short(x) for x in places[k]],
+            "number": number,
+            "colour": colour(number),
+            "share": _short(shares[i]),
+            "coherence": _short(scores[i]),
+            "stability": _short(stability[i]),
+            "flags": flags(i, numbers, shares, scores, stability, closeness, concentration),
+            "place": [_short(x) for x in places[i]],
             "words": [
-                [words[w], _short(beta[k, w]), _short(overall[w])] for w in np.unique(candidates[k])
+                [words[w], _short(beta[i, w]), _short(overall[w])] for w in np.unique(candidates[i])
             ],
-            "documents": [
-                _excerpt(corpus.source[d], facts[d], mark(d, theta[d]), theta[d, k])
-                for d in typical[k]
-            ],
+            "documents": [excerpt(d, shown[i]) for d in typical[i]],
         }
-        for k in range(len(beta))
+        for i, number in enumerate(numbers)
     ]
+    return {
+        "topics": described,
+        "index": search_index(shares[:, None] * beta, overall, words),
+        "trends": trends(corpus, theta, lengths, shown),
+    }
+
+
+def search_index(joint: Matrix, overall: Vector, words: list[str]) -> list[Any]:
+    """Return each common word with its likeliest topics, from P(k, w) and P(w)."""
     common = largest(overall, WORDS_SEARCHED)
-    given_word = (shares[:, None] * beta[:, common] / overall[common]).T
+    given_word = (joint[:, common] / overall[common]).T
     best = largest(given_word, 5)
     chances = np.take_along_axis(given_word, best, axis=1).tolist()
-    index = [
+    return [
         [words[w], [[k, round(p, 2)] for k, p in zip(ks, ps, strict=True) if p >= 0.03]]
         for w, ks, ps in zip(common, best.tolist(), chances, strict=True)
     ]
-    return {"topics": topics, "index": index, "trends": trends(corpus, theta)}
 
 
 def topic_map(closeness: Matrix) -> Matrix:
@@ -80,30 +99,33 @@ def topic_map(closeness: Matrix) -> Matrix:
 
 def flags(
     k: int,
+    numbers: list[int],
     shares: Vector,
     scores: Vector,
     stability: Vector,
     closeness: Matrix,
     concentration: Vector,
 ) -> list[str]:
-    """Return the reasons to doubt topic k."""
+    """Return the reasons to doubt the topic in place k."""
     others = np.where(np.arange(len(shares)) == k, 0, closeness[k])
     reasons = {
         "its top words seldom occur together": scores[k] < 0.05,
-        "other seeds do not find it": stability[k] < 0.4,
+        "other starts do not find it": stability[k] < 0.4,
         "it is hardly used": shares[k] < 0.1 / len(shares),
         "most of it is in one document": concentration[k] > 0.5,
-        f"it is much like topic {others.argmax()}": others.max() > 0.85,
+        f"it is much like topic {numbers[others.argmax()]}": others.max() > 0.85,
     }
     return [reason for reason, holds in reasons.items() if holds]
 
 
-def trends(corpus: Corpus, theta: Matrix) -> list[dict[str, Any]]:
+def trends(
+    corpus: Corpus, theta: Matrix, lengths: Vector, shown: list[int]
+) -> list[dict[str, Any]]:
     """Return each topic's share in the groups of each metadata column that forms any."""
-    found, lengths = [], corpus.lengths
+    found = []
     for name, column in corpus.metadata.items():
         groups = _groups(column)
-        if groups is None or (table := mean_by(theta, lengths, groups)).shape[0] < 2:
+        if groups is None or (table := mean_by(theta, lengths, groups).dropna()).shape[0] < 2:
             continue
         sizes = pd.Series(corpus.source).groupby(groups, observed=True).nunique()[table.index]
         found.append(
@@ -111,7 +133,7 @@ def trends(corpus: Corpus, theta: Matrix) -> list[dict[str, Any]]:
                 "name": str(name)[:60],
                 "groups": [str(group)[:60] for group in table.index],
                 "sizes": sizes.tolist(),
-                "shares": table.to_numpy().T.round(4).tolist(),
+                "shares": table.to_numpy().T[shown].round(4).tolist(),
             }
         )
     return sorted(
@@ -146,19 +168,26 @@ def _groups(column: pd.Series) -> pd.Series | None:
     return column if distinct < column.count() or column.dtype.kind in "if" else None
 
 
-def _excerpt(source: int, metadata: dict[Any, Any], marked: Pieces, share: float) -> dict[str, Any]:
-    facts = [
-        f"{name}: {value}".removesuffix(" 00:00:00")[:80]
-        for name, value in metadata.items()
-        if pd.isna(value) is not True
-    ]
+def _facts(corpus: Corpus, rows: Vector) -> dict[int, list[str]]:
+    """Return, for some rows, the document's number, its id and its first few metadata."""
+    metadata = corpus.metadata.iloc[rows, :5].astype(object)
+    facts = {}
+    for d, values in zip(rows.tolist(), metadata.to_numpy(), strict=True):
+        pairs = [] if corpus.ids is None else [("id", corpus.ids[d])]
+        pairs += [(n, v) for n, v in zip(metadata, values, strict=True) if pd.isna(v) is not True]
+        known = [f"{name}: {value}".removesuffix(" 00:00:00")[:80] for name, value in pairs]
+        facts[d] = [f"document {corpus.source[d]}", *known]
+    return facts
+
+
+def _beginning(marked: Pieces) -> Pieces:
     pieces, room = [], CHARACTERS_SHOWN
     for text, topic in marked:
-        pieces.append([text[:room] + "…" * (len(text) > room), topic])
+        pieces.append((text[:room] + "…" if len(text) > room else text, topic))
         if (room := room - len(text)) < 0:
             break
-    return {"about": [f"document {source}", *facts], "share": _short(share), "pieces": pieces}
+    return pieces
 
 
-def _short(value: float) -> float:
-    return float(f"{value:.3g}")
+def _short(value: float) -> float | None:
+    return None if np.isnan(value) else float(f"{value:.3g}")

@@ -1,15 +1,16 @@
 """A collection of documents: their counts, words, texts and metadata, kept row for row."""
 
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from sklearn.model_selection import train_test_split
 
 from topiclab.core.arrays import Counts, Vector
+from topiclab.core.splits import split_documents
 from topiclab.core.validation import align_columns, tidy_sparse
-from topiclab.text.counting import choose_words, count_words
+from topiclab.text.counting import as_texts, choose_words, count_words
 from topiclab.text.lexicon import Lexicon
 from topiclab.text.passages import cut_into_passages
 from topiclab.text.tokenizer import Span, Tokenizer, tokenize
@@ -18,14 +19,22 @@ from topiclab.text.tokenizer import Span, Tokenizer, tokenize
 class Corpus:
     """Documents as bags of words. Build one with `Corpus.from_texts`, or from counts and words.
 
+    >>> import topiclab as tl
+    >>> tl.Corpus.from_texts(["The ship sails.", "Tax a ship, and tax it"]).to_frame()
+       sails  ship  tax
+    0      1     1    0
+    1      0     1    2
+
     Attributes:
         counts: The sparse documents x words matrix X.
         vocabulary: The word of each column.
         texts: The text of each row, or None if only counts were given.
         metadata: A table with one row per document.
-        lexicon: How its texts were turned into words, including their `language`.
+        rules: The Lexicon that its texts were counted by, or None if the counts came ready made.
+        ids: For each row, its text's label in the Series that held it; otherwise None.
         source: For each row, the number of the original text that it is, or is a passage of.
         skipped: The files that `read_corpus` could not use, each with the reason.
+        reading: The text column, and the other options that `read_corpus` read its path with.
         unknown_tokens: For each document, how many tokens `encode` found outside the vocabulary.
     """
 
@@ -38,6 +47,7 @@ class Corpus:
         *,
         lexicon: Lexicon | None = None,
         source: Vector | None = None,
+        ids: pd.Index | None = None,
         unknown_tokens: Vector | None = None,
     ) -> None:
         self.counts: Counts = tidy_sparse(counts)
@@ -45,9 +55,10 @@ class Corpus:
         self.texts = None if texts is None else list(texts)
         D, V = self.counts.shape
         self.metadata = _as_table(metadata, D)
-        self.lexicon = lexicon or Lexicon()
+        self.rules, self.ids = lexicon, ids_of(counts) if ids is None else ids
         self.source = np.arange(D) if source is None else source
         self.skipped: dict[str, str] = {}
+        self.reading: dict[str, Any] = {}
         self.unknown_tokens = np.zeros(D, int) if unknown_tokens is None else unknown_tokens
 
         if self.vocabulary.shape != (V,) or len(set(self.vocabulary)) != V:
@@ -74,7 +85,8 @@ class Corpus:
         """Tokenize and count. Every text keeps its row, even if no word of it is left.
 
         Args:
-            texts: One string per document. A missing value is an empty document.
+            texts: One string per document. A missing value is an empty document. The index of a
+                Series is kept, as `ids`.
             metadata: Anything that `pandas.DataFrame` accepts, with one row per text.
             language: Such as "french". By default it is guessed from the commonest words.
             stop_words: "auto" for the language's list (English if the language is unknown), the
@@ -89,7 +101,7 @@ class Corpus:
             max_df: Drop the words that occur in more than this share of the documents.
             tokenizer: A function from a text to its list of words.
         """
-        texts = _as_texts(texts)
+        ids, texts = ids_of(texts), as_texts(texts)
         metadata = _as_table(metadata, len(texts))
         texts, source = cut_into_passages(texts, passage_words)
         X, words = count_words(texts, tokenizer)
@@ -100,22 +112,44 @@ class Corpus:
         df = np.bincount(X.indices, minlength=len(words))
         keep = choose_words(df, len(texts), words, lexicon.stop_words, min_df, max_df)
         return cls(
-            X[:, keep], words[keep], texts, metadata.iloc[source], lexicon=lexicon, source=source
+            X[:, keep],
+            words[keep],
+            texts,
+            metadata.iloc[source],
+            lexicon=replace(lexicon.narrowed_to(words[keep]), passage_words=passage_words),
+            source=source,
+            ids=None if ids is None else ids[source],
         )
+
+    @classmethod
+    def uncounted(cls, texts: Iterable[str], metadata: Any = None) -> Self:
+        """Hold texts with no counts yet, for a fitted model to count by its own rules."""
+        ids, texts = ids_of(texts), as_texts(texts)
+        return cls(np.zeros((len(texts), 0)), [], texts, metadata, ids=ids)
 
     def encode(self, texts: Iterable[str], metadata: Any = None) -> Self:
         """Count new texts with this corpus's tokenizer and words, in this corpus's columns."""
-        texts = _as_texts(texts)
+        ids, texts = ids_of(texts), as_texts(texts)
         X, words = self.lexicon.count(texts)
         counts = align_columns(X, words, self.vocabulary)
         unknown = ~pd.Index(words, dtype=object).isin([*self.lexicon.stop_words, *self.vocabulary])
-        return self._with_rows(counts, texts, metadata, X @ unknown.astype(int), None)
+        return type(self)(
+            counts,
+            self.vocabulary,
+            texts,
+            metadata,
+            lexicon=self.lexicon,
+            ids=ids,
+            unknown_tokens=X @ unknown.astype(int),
+        )
 
     def split(self, test_size: float = 0.1, random_state: int | None = 0) -> tuple[Self, Self]:
-        """Deal the documents at random into (train, test). Both keep the whole vocabulary."""
-        rows = np.arange(len(self))
-        train, test = train_test_split(rows, test_size=test_size, random_state=random_state)
-        return self[np.sort(train)], self[np.sort(test)]
+        """Deal the documents at random into (train, test). Both keep the whole vocabulary.
+
+        A document's passages stay together, so `test_size` is a share of whole documents.
+        """
+        train, test = split_documents(self.source, test_size, random_state)
+        return self[train], self[test]
 
     def column(self, word: str) -> int:
         """Return the column of `counts` that holds a word."""
@@ -129,7 +163,9 @@ class Corpus:
         return self.lexicon.spans(self.texts[d]) if self.texts else []
 
     def describe_rows(self, table: pd.DataFrame) -> pd.DataFrame:
-        """Add the text and metadata to a table that is indexed by document."""
+        """Add the id, text and metadata to a table that is indexed by row."""
+        if self.ids is not None:
+            table = table.assign(id=self.ids[table.index])
         if self.texts is not None:
             table = table.assign(text=[self.texts[d] for d in table.index])
         metadata = self.metadata.rename(columns={name: f"{name}_metadata" for name in table})
@@ -139,7 +175,12 @@ class Corpus:
         """Return the counts as a dense table, for looking at a small corpus."""
         if np.prod(self.shape, dtype=float) > 1e7:
             raise ValueError("Too large for a dense table: take a few rows, as in corpus[:5].")
-        return pd.DataFrame(self.counts.toarray(), columns=self.vocabulary)
+        return pd.DataFrame(self.counts.toarray(), self.ids, self.vocabulary)
+
+    @property
+    def lexicon(self) -> Lexicon:
+        """How `encode` turns texts into words: by `rules`, or without any into plain tokens."""
+        return self.rules or Lexicon()
 
     @property
     def lengths(self) -> Vector:
@@ -163,36 +204,21 @@ class Corpus:
         """Select documents by a number, a slice, a list of numbers or a mask."""
         rows = np.atleast_1d(np.arange(len(self))[rows])
         texts = None if self.texts is None else [self.texts[d] for d in rows]
-        return self._with_rows(
+        return type(self)(
             self.counts[rows],
+            self.vocabulary,
             texts,
             self.metadata.iloc[rows],
-            self.unknown_tokens[rows],
-            self.source[rows],
+            lexicon=self.rules,
+            source=self.source[rows],
+            ids=None if self.ids is None else self.ids[rows],
+            unknown_tokens=self.unknown_tokens[rows],
         )
 
     def __repr__(self) -> str:
         D, V = self.shape
         empty = f", {self.empty.sum():,} empty" if self.empty.any() else ""
         return f"Corpus({D:,} documents, {V:,} words, {self.counts.sum():,.0f} tokens{empty})"
-
-    def _with_rows(
-        self,
-        counts: Counts,
-        texts: list[str] | None,
-        metadata: Any,
-        unknown_tokens: Vector,
-        source: Vector | None,
-    ) -> Self:
-        return type(self)(
-            counts,
-            self.vocabulary,
-            texts,
-            metadata,
-            lexicon=self.lexicon,
-            source=source,
-            unknown_tokens=unknown_tokens,
-        )
 
 
 def _as_table(metadata: Any, D: int) -> pd.DataFrame:
@@ -202,16 +228,9 @@ def _as_table(metadata: Any, D: int) -> pd.DataFrame:
     return table.reset_index(drop=True)
 
 
-def _as_texts(texts: Iterable[str]) -> list[str]:
-    if isinstance(texts, str | bytes):
-        raise TypeError("Expected a list of texts but got a single string. Write [text].")
-    if isinstance(texts, pd.DataFrame | dict):
-        raise TypeError("Expected a list of texts but got a table. Pass its text column.")
-    clean = []
-    for d, text in enumerate(texts):
-        if not isinstance(text, str) and pd.isna(text) is not True:
-            raise TypeError(f"Text {d} is of type {type(text).__name__}, not a string.")
-        clean.append(text if isinstance(text, str) else "")
-    if not clean:
-        raise ValueError("The list of texts is empty.")
-    return clean
+def ids_of(documents: Any) -> pd.Index | None:
+    """Return the index of a Series or DataFrame, unless it merely numbers the rows."""
+    if not isinstance(documents, pd.Series | pd.DataFrame):
+        return None
+    index = documents.index.to_flat_index()
+    return None if index.name is None and index.equals(pd.RangeIndex(len(index))) else index

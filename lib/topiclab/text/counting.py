@@ -21,6 +21,22 @@ _ASCII_CLEANUP = bytes(
 _UNSPACED_PHRASE = regex.compile(r"[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]{20}").search
 
 
+def as_texts(texts: Iterable[str]) -> list[str]:
+    """Return texts as a list of strings, in which a missing value is an empty one."""
+    if isinstance(texts, str | bytes):
+        raise TypeError("Expected a list of texts but got a single string. Write [text].")
+    if isinstance(texts, pd.DataFrame | dict):
+        raise TypeError("Expected a list of texts but got a table. Pass its text column.")
+    clean = []
+    for d, text in enumerate(texts):
+        if not isinstance(text, str) and pd.isna(text) is not True:
+            raise TypeError(f"Text {d} is of type {type(text).__name__}, not a string.")
+        clean.append(text if isinstance(text, str) else "")
+    if not clean:
+        raise ValueError("The list of texts is empty.")
+    return clean
+
+
 def count_words(texts: Iterable[str], tokenizer: Tokenizer) -> tuple[Counts, Vector]:
     """Return the documents x words counts, and the word of each column in order of first use.
 

@@ -14,10 +14,12 @@ import regex
 import snowballstemmer
 
 from topiclab.core.arrays import Counts, Vector, one_hot
-from topiclab.core.validation import check_choice
-from topiclab.text.counting import count_words
+from topiclab.core.documents import Passages
+from topiclab.core.validation import align_columns, check_choice
+from topiclab.text.counting import as_texts, count_words
+from topiclab.text.passages import cut_into_passages
 from topiclab.text.stop_words import ENGLISH, guess_language, stop_lists
-from topiclab.text.tokenizer import Span, Tokenizer, token_spans, tokenize
+from topiclab.text.tokenizer import AbsentTokenizer, Span, Tokenizer, name_of, token_spans, tokenize
 
 # French and Italian join articles to the next word: l'eau, dell'arte.
 _ELISIONS = {
@@ -32,6 +34,7 @@ class Lexicon:
     """The rules that a corpus was counted by, so that new texts can be counted alike.
 
     `stems` gives the readable word for each stem, and is None if words are not stemmed.
+    `passage_words` is the length that long texts were cut to, if they were.
     """
 
     tokenizer: Tokenizer = tokenize
@@ -39,6 +42,7 @@ class Lexicon:
     stop_words: frozenset[str] = field(default=frozenset(), repr=False)
     stems: Mapping[str, str] | None = field(default=None, repr=False)
     phrases: frozenset[str] = field(default=frozenset(), repr=False)
+    passage_words: int | None = None
 
     @classmethod
     def suited_to(
@@ -100,6 +104,20 @@ class Lexicon:
         )
         return replace(self, phrases=frozenset(found))
 
+    def narrowed_to(self, vocabulary: Vector) -> Self:
+        """Forget the stems that lead to no word, so that a saved model shows no rare name."""
+        if self.stems is None:
+            return self
+        needed = {*vocabulary, *(word for phrase in self.phrases for word in phrase.split(" "))}
+        return replace(self, stems={s: word for s, word in self.stems.items() if word in needed})
+
+    def with_tokenizer_from(self, other: Lexicon | None) -> Self:
+        """Take back a tokenizer that was left out in saving, if `other` has it."""
+        if other is None or other.tokenizer is tokenize:
+            return self
+        was_saved = self.tokenizer == AbsentTokenizer(name_of(other.tokenizer))
+        return replace(self, tokenizer=other.tokenizer) if was_saved else self
+
     def word_for(self, token: str) -> str:
         """Return the word that a token is counted under."""
         if "'" in token and self.language in _ELISIONS:
@@ -125,6 +143,13 @@ class Lexicon:
         if self.phrases:
             return count_words(texts, lambda text: [word for word, _, _ in self.spans(text)])
         return self.merge(*count_words(texts, self.tokenizer))
+
+    def encode(self, texts: Iterable[str], vocabulary: Vector) -> Passages:
+        """Count texts in the columns of `vocabulary`, cutting long ones as the corpus's were."""
+        texts = as_texts(texts)
+        passages, source = cut_into_passages(texts, self.passage_words)
+        counts = align_columns(*self.count(passages), vocabulary)
+        return Passages(counts, source if len(passages) > len(texts) else None)
 
     def merge(self, X: Counts, tokens: Vector) -> tuple[Counts, Vector]:
         """Add up the columns of the tokens that are counted under one word."""

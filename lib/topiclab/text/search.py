@@ -12,6 +12,10 @@ def search(corpus: Corpus, query: str, n: int = 10) -> pd.DataFrame:
     """Return up to n documents by falling TF-IDF cosine with the query, indexed by row.
 
     A document that shares no word with the query is never listed, so neither is an empty one.
+
+    >>> import topiclab as tl
+    >>> tl.search(tl.datasets.toy(), "sea", n=1).text.to_dict()
+    {1: 'ship sea sea sea'}
     """
     check_integer("n", n)
     encoded = corpus.encode([query])

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import regex
 
@@ -27,6 +28,26 @@ def tokenize(text: str) -> list[str]:
     ["we've", 'cut', 'the', 'nation', 'debt', 'by']
     """
     return [word for written in _WORD.findall(text) for word in _words_of(written)]
+
+
+@dataclass(frozen=True)
+class AbsentTokenizer:
+    """Stands for a user's own tokenizer in a model that was loaded: code is never saved."""
+
+    name: str
+
+    def __call__(self, text: str) -> list[str]:
+        raise ValueError(
+            f"This model's text was counted with your own tokenizer, {self.name}, which a file "
+            "cannot hold. To give it texts, load it with tl.load(path, tokenizer=...)."
+        )
+
+
+def name_of(tokenizer: Tokenizer) -> str:
+    """Return what to call a tokenizer when asking for it."""
+    if isinstance(tokenizer, AbsentTokenizer):
+        return tokenizer.name
+    return getattr(tokenizer, "__name__", type(tokenizer).__name__)
 
 
 def token_spans(text: str, tokenizer: Tokenizer = tokenize) -> list[Span]:

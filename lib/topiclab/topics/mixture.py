@@ -3,12 +3,16 @@
 Nigam, McCallum, Thrun and Mitchell (2000).
 """
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from topiclab.core.arrays import Counts, Matrix, Seed, Vector, row_sums, sum_rows_by
 from topiclab.core.fitting import IterativeModel, Steps
 from topiclab.core.kernels import matmul
+from topiclab.core.topic_model import TopicModel
 from topiclab.factorization.start import first_topics
+from topiclab.topics.priors import on_eta
 from topiclab.topics.unigram import choose_eta, smoothed
 
 
@@ -41,10 +45,24 @@ def _log(p: Matrix) -> Matrix:
     return np.log(np.maximum(p, 1e-300))  # with eta = 0, a word may be ruled out by every topic
 
 
-class MixtureOfUnigrams(IterativeModel):
+@dataclass(frozen=True)
+class OneTopicEach:
+    """The rule that gives a document its posterior over its one topic. The sizes are pi."""
+
+    def __call__(self, X: Counts, beta: Matrix, sizes: Vector) -> Matrix:
+        return e_step(X, sizes, beta)[0]
+
+
+class MixtureOfUnigrams(TopicModel, IterativeModel):
     """Clusters documents by EM. `transform` gives each document's posterior over its one topic.
 
-    `history_` holds the log-likelihood plus the log-prior that `eta` stands for.
+    `history_` holds the log-likelihood plus the log-prior that `eta` stands for. The start is
+    more thorough on a small corpus (start.py).
+
+    >>> import topiclab as tl
+    >>> model = tl.MixtureOfUnigrams(2, random_state=0).fit(tl.datasets.toy())
+    >>> int(model.transform(["ship at sea"]).argmax()) == model.topic_of("sea")
+    True
 
     Args:
         n_components: K, the number of topics.
@@ -56,8 +74,6 @@ class MixtureOfUnigrams(IterativeModel):
         weights_: pi, the share of documents that each topic is expected to get.
         eta_: The pseudo-count in use.
     """
-
-    _nonnegative = _always_sparse = True
 
     def __init__(
         self,
@@ -78,13 +94,15 @@ class MixtureOfUnigrams(IterativeModel):
         self.random_state = random_state
         self.verbose = verbose
 
+    @property
+    def weights_(self) -> Vector:
+        return self.topics_.add_merged(self.topics_.sizes)
+
     def _fit(self, X: Counts) -> None:
         K = self.n_components
         beta = first_topics(X, K, self.init, np.random.default_rng(self.random_state))
         r, _ = e_step(X, np.full(K, 1 / K), beta)
         hard_counts = sum_rows_by(X, r.argmax(axis=1), K)
-        self.eta_ = choose_eta(hard_counts, self.eta)
-        self.weights_, self.components_ = self._iterate(em_steps(X, r, self.eta_))
-
-    def _transform(self, X: Counts) -> Matrix:
-        return e_step(X, self.weights_, self.components_)[0]
+        self.eta_ = choose_eta(hard_counts, self.eta, on_eta(X.shape[0]))
+        pi, beta = self._iterate(em_steps(X, r, self.eta_))
+        self._found(beta, pi, OneTopicEach())

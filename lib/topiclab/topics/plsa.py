@@ -5,21 +5,25 @@
 Hofmann (1999), "Probabilistic latent semantic indexing".
 """
 
+from dataclasses import dataclass
 from itertools import islice, pairwise
 from typing import Any
 
 import numpy as np
 
-from topiclab.core.arrays import FLOOR, Counts, Matrix, Seed, Vector, normalize_rows, with_values
-from topiclab.core.fitting import IterativeModel, Steps, after, settle_rows
+from topiclab.core.arrays import Counts, Matrix, Seed, Vector, distributions, with_values
+from topiclab.core.fitting import IterativeModel, Steps, after
+from topiclab.core.folding import fold_in
 from topiclab.core.kernels import count_ratio, matmul
 from topiclab.core.likelihood import log_likelihood, log_likelihood_from_ratio, perplexity_of
 from topiclab.core.splits import split_tokens
+from topiclab.core.topic_model import TopicModel
 from topiclab.core.validation import tidy_sparse
 from topiclab.factorization.start import affordable, first_topics
 
 TEMPERATURES = [round(0.95**stage, 3) for stage in range(15)]  # values of tau, from 1 to 0.49
 STEPS_PER_STAGE = 20
+MOST_PATIENCE = 400  # on a small corpus, steps that are taken even if the objective looks flat
 
 
 def em_step(
@@ -37,8 +41,8 @@ def em_step(
     if tau != 1:
         theta, beta = theta**tau, beta**tau
     R = count_ratio(X, theta, beta)
-    new_theta = _distributions(theta * matmul(R, beta.T))
-    new_beta = _distributions(beta * matmul(R.T, theta).T)
+    new_theta = distributions(theta * matmul(R, beta.T))
+    new_beta = distributions(beta * matmul(R.T, theta).T)
     return new_theta, new_beta, log_likelihood_from_ratio(X, R) / tau
 
 
@@ -49,17 +53,6 @@ def em_steps(
     while True:
         theta, beta, objective = em_step(X, theta, beta, tau)
         yield (theta, beta), objective
-
-
-def fold_in(X: Counts, beta: Matrix, alpha: Vector | float = 0.0, tau: float = 1.0) -> Matrix:
-    """Fit theta to documents with the topics held fixed, adding alpha to each topic's count."""
-
-    def update(X: Counts, theta: Matrix) -> Matrix:
-        t = theta if tau == 1 else theta**tau
-        return _distributions(t * matmul(count_ratio(X, t, b), b.T) + alpha)
-
-    b = np.asfortranarray(beta**tau)
-    return settle_rows(update, X, np.full((X.shape[0], len(beta)), 1 / len(beta)))
 
 
 def hold_out(X: Counts) -> tuple[Counts, Counts]:
@@ -93,16 +86,29 @@ def steps_before_overfitting(seen: Counts, unseen: Counts, theta: Matrix, beta: 
     return next(n for n, (old, new) in enumerate(pairwise(scores), 1) if new > old * (1 - 1e-6))
 
 
-def _distributions(expected_counts: Matrix) -> Matrix:
-    P = normalize_rows(expected_counts)
-    return np.maximum(P, FLOOR, out=P)
+@dataclass(frozen=True)
+class Tempered:
+    """The rule that folds a document in at tau. An empty one gets the corpus's proportions."""
+
+    tau: float
+
+    def __call__(self, X: Counts, beta: Matrix, sizes: Vector) -> Matrix:
+        theta = fold_in(X, beta, tau=self.tau)
+        theta[X.sum(axis=1) == 0] = sizes / sizes.sum()
+        return theta
 
 
-class PLSA(IterativeModel):
+class PLSA(TopicModel, IterativeModel):
     """Fits topics, and each document's proportions of them, by EM.
 
     `transform` folds documents in. An empty document gets the corpus's proportions.
-    `history_` holds the objective of `em_step` on all the tokens, at the final tau.
+    `history_` holds the objective of `em_step` on all the tokens, at the final tau. On a small
+    corpus EM takes up to 400 steps before it may stop, and the start is more thorough (start.py).
+
+    >>> import topiclab as tl
+    >>> model = tl.PLSA(2, tempered=False, random_state=0).fit(tl.datasets.toy())
+    >>> model.topic_of("tax") == model.topic_of("loan") != model.topic_of("sea")
+    True
 
     Args:
         n_components: K, the number of topics.
@@ -116,8 +122,6 @@ class PLSA(IterativeModel):
         tau_: The inverse temperature in use.
         schedule_: The held-out perplexity at each tau that was tried.
     """
-
-    _nonnegative = _always_sparse = True
 
     def __init__(
         self,
@@ -139,6 +143,14 @@ class PLSA(IterativeModel):
         self.tol = tol
         self.random_state = random_state
         self.verbose = verbose
+
+    @property
+    def weights_(self) -> Vector:
+        return self.topics_.add_merged(self.topics_.sizes)
+
+    @property
+    def tau_(self) -> float:
+        return self.topics_.rule.tau
 
     def aic(self, X: Any) -> float:
         """Return -2 log-likelihood + 2 (free parameters) on the training documents."""
@@ -164,19 +176,14 @@ class PLSA(IterativeModel):
         beta = first_topics(seen, K, self.init, np.random.default_rng(self.random_state))
         theta = np.full((X.shape[0], K), 1 / K)
 
-        self.tau_, n_steps = 1.0, None
+        tau, n_steps = 1.0, None
         self.schedule_: dict[float, float] = {}
         if unseen.nnz and self.tempered:
             theta, beta, self.schedule_ = temper(seen, unseen, theta, beta)
-            self.tau_ = min(self.schedule_, key=self.schedule_.__getitem__)
+            tau = min(self.schedule_, key=self.schedule_.__getitem__)
         elif unseen.nnz:
             n_steps = steps_before_overfitting(seen, unseen, theta, beta)
 
-        steps = islice(em_steps(X, theta, beta, self.tau_), n_steps)
-        theta, self.components_ = self._iterate(steps, affordable(X, K, 1, 400))
-        self.weights_ = X.sum(axis=1) @ theta / X.sum()
-
-    def _transform(self, X: Counts) -> Matrix:
-        theta = fold_in(X, self.components_, tau=self.tau_)
-        theta[X.sum(axis=1) == 0] = self.weights_
-        return theta
+        steps = islice(em_steps(X, theta, beta, tau), n_steps)
+        theta, beta = self._iterate(steps, affordable(X, K, least=1, most=MOST_PATIENCE))
+        self._found(beta, X.sum(axis=1) @ theta / X.sum(), Tempered(tau))

@@ -1,47 +1,87 @@
 """Learn a Dirichlet prior from the counts that were drawn under it (lecture 12).
 
 Minka (2000), "Estimating a Dirichlet distribution", section 3. With psi the digamma function,
-each step raises the probability of the counts n, whose rows are the separate draws:
+each step raises the probability of the counts n, whose rows are the separate draws, times that of
+a hyperprior, a_k^shape exp(-rate a_k):
 
-    a_k <- a_k  sum_d [psi(n_dk + a_k) - psi(a_k)]  /  sum_d [psi(n_d + sum a) - psi(sum a)]
+    a_k <- (shape + a_k sum_d [psi(n_dk + a_k) - psi(a_k)])
+           / (rate + sum_d [psi(n_d + sum a) - psi(sum a)])
 
 For a whole number n, psi(n + a) - psi(a) = 1/a + 1/(a + 1) + ... + 1/(a + n - 1).
 """
 
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import digamma
 
 from topiclab.core.arrays import Matrix, Vector, row_sums
 
-SMALLEST_PRIOR, LARGEST_PRIOR = 1e-4, 1e4
 _TERMS = 16  # counts up to here are tallied; the few above take the digamma function
 
 
-def learn_asymmetric(n: Matrix, a: Vector, n_steps: int = 5) -> Vector:
+class Hyperprior(NamedTuple):
+    """A belief about a prior's value: a Gamma distribution with mean shape / rate."""
+
+    shape: float
+    rate: float
+
+    def log_density(self, a: Vector | float) -> float:
+        """Return sum (shape log a - rate a): up to a constant, the log-density of log a."""
+        return float(np.sum(self.shape * np.log(a) - self.rate * a))
+
+    def shortfall(self, a: Vector | float) -> float:
+        """Return how far `log_density` is below its peak, which is at the mean."""
+        return self.log_density(np.full_like(a, self.shape / self.rate)) - self.log_density(a)
+
+    def per(self, n: int) -> Hyperprior:
+        """Return its part in one of n terms, for an objective that is a mean and not a sum."""
+        return Hyperprior(self.shape / n, self.rate / n)
+
+
+FLAT = Hyperprior(0, 0)
+
+
+# A corpus of a few dozen texts lists only the words that it happens to hold, most of them once.
+# All words then look equally likely, which is best explained by a huge eta and identical topics.
+# So these two hyperpriors are firm on a few dozen documents, and negligible on a thousand.
+def on_alpha(D: int) -> Hyperprior:
+    """Return the hyperprior of each alpha_k, for a corpus of D documents."""
+    mean, rate = 0.05, 1_000 / D
+    return Hyperprior(mean * rate, rate)
+
+
+def on_eta(D: int) -> Hyperprior:
+    """Return the hyperprior of eta, for a corpus of D documents."""
+    mean, rate = 0.02, 100_000 / D
+    return Hyperprior(mean * rate, rate)
+
+
+def least_alpha(K: int) -> float:
+    """Return the floor of a learned alpha_k. At zero, no document could take up topic k again."""
+    return min(0.01, 0.5 / K)
+
+
+def learn_asymmetric(n: Matrix, a: Vector, hyperprior: Hyperprior, n_steps: int = 5) -> Vector:
     """Improve a prior that has its own value for each column of n."""
     tails, large, column = _tally(n)
-    totals = row_sums(n)
+    totals, (shape, rate) = row_sums(n), hyperprior
     for _ in range(n_steps):
         rise = (tails / (a[:, None] + np.arange(_TERMS))).sum(axis=1)
         rise += np.bincount(column, _rise(large, a[column] + _TERMS), len(a))
-        a = _rescaled(a, rise, _rise(totals, a.sum()).sum())
+        a = (shape + a * rise) / (rate + _rise(totals, a.sum()).sum())
+        a = np.maximum(a, least_alpha(len(a)))
     return a
 
 
-def learn_symmetric(n: Matrix, a: float, n_steps: int = 5) -> float:
+def learn_symmetric(n: Matrix, a: float, hyperprior: Hyperprior, n_steps: int = 5) -> float:
     """Improve a prior that has one value for all the columns of n."""
     tails, large, _ = _tally(n.ravel(order="K")[:, None])
-    totals, V = row_sums(n), n.shape[1]
+    totals, V, (shape, rate) = row_sums(n), n.shape[1], hyperprior
     for _ in range(n_steps):
         rise = (tails / (a + np.arange(_TERMS))).sum() + _rise(large, a + _TERMS).sum()
-        a = float(_rescaled(a, rise, V * _rise(totals, V * a).sum()))
+        a = float((shape + a * rise) / (rate + V * _rise(totals, V * a).sum()))
     return a
-
-
-def _rescaled(a: Any, rise: Any, total_rise: float) -> Any:
-    return np.clip(a * rise / total_rise, SMALLEST_PRIOR, LARGEST_PRIOR) if total_rise > 1e-9 else a
 
 
 def _rise(n: Vector, a: Vector | float) -> Vector:

@@ -3,9 +3,13 @@
 import numpy as np
 
 from topiclab.core.arrays import Counts, Matrix, normalize_rows
-from topiclab.core.base import Model
+from topiclab.core.folding import FoldIn
+from topiclab.core.topic_model import TopicModel
 from topiclab.core.validation import check_number
-from topiclab.topics.priors import learn_symmetric
+from topiclab.topics.priors import Hyperprior, learn_symmetric
+
+# One topic cannot be confused with another, so this has only to keep eta finite on even counts.
+WEAK = Hyperprior(shape=1, rate=10)
 
 
 def smoothed(n: Matrix, eta: float) -> Matrix:
@@ -13,16 +17,20 @@ def smoothed(n: Matrix, eta: float) -> Matrix:
     return normalize_rows(n + eta)
 
 
-def choose_eta(n: Matrix, eta: float | None) -> float:
+def choose_eta(n: Matrix, eta: float | None, hyperprior: Hyperprior) -> float:
     """Return `eta` if it is given, else the one under which the counts n are most probable."""
     if eta is None:
-        return learn_symmetric(n, 0.1, n_steps=200)
+        return learn_symmetric(n, 0.1, hyperprior, n_steps=200)
     check_number("eta", eta, zero_ok=True)
     return eta
 
 
-class Unigram(Model):
+class Unigram(TopicModel):
     """A topic model with a single topic.
+
+    >>> import topiclab as tl
+    >>> tl.Unigram(eta=1).fit([[1, 5, 1]]).components_
+    array([[0.2, 0.6, 0.2]])
 
     Args:
         eta: The pseudo-count that is added to each word. Learned if left unset.
@@ -31,15 +39,10 @@ class Unigram(Model):
         eta_: The pseudo-count in use.
     """
 
-    _nonnegative = _always_sparse = True
-
     def __init__(self, *, eta: float | None = None) -> None:
         self.eta = eta
 
     def _fit(self, X: Counts) -> None:
         n = X.sum(axis=0)[None, :]
-        self.eta_ = choose_eta(n, self.eta)
-        self.components_ = smoothed(n, self.eta_)
-
-    def _transform(self, X: Counts) -> Matrix:
-        return np.ones((X.shape[0], 1))
+        self.eta_ = choose_eta(n, self.eta, WEAK)
+        self._found(smoothed(n, self.eta_), n.sum(axis=1), FoldIn(alpha=np.ones(1)))

@@ -13,7 +13,7 @@ from topiclab.course.problems import draw
 from topiclab.evaluation.perplexity import perplexity
 from topiclab.text.corpus import Corpus
 from topiclab.topics.lda.model import LDA
-from topiclab.topics.priors import learn_symmetric
+from topiclab.topics.priors import FLAT, learn_symmetric
 
 
 def _topic_counts(rng: Generator, n: int) -> tuple:
@@ -75,14 +75,14 @@ PROBLEMS = [
     Problem(
         "minka_eta_step",
         _topic_counts,
-        lambda n_kw, eta: learn_symmetric(n_kw, eta, n_steps=1),
+        lambda n_kw, eta: learn_symmetric(n_kw, eta, FLAT, 1),
         {
             "A factor V is missing below: the derivative of log Gamma(V eta) is V psi(V eta).":
-                lambda n_kw, eta: n_kw.shape[1] * learn_symmetric(n_kw, eta, n_steps=1),
+                lambda n_kw, eta: n_kw.shape[1] * learn_symmetric(n_kw, eta, FLAT, 1),
             "That is the ratio of the two sides. Multiply eta by it.":
-                lambda n_kw, eta: learn_symmetric(n_kw, eta, n_steps=1) / eta,
+                lambda n_kw, eta: learn_symmetric(n_kw, eta, FLAT, 1) / eta,
             "The draws are the topics, which are the rows. Sum each row to get n_k.":
-                lambda n_kw, eta: learn_symmetric(n_kw.T, eta, n_steps=1),
+                lambda n_kw, eta: learn_symmetric(n_kw.T, eta, FLAT, 1),
         },
     ),
     Problem(

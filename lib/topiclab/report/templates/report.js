@@ -4,7 +4,8 @@ const topics = data.topics;
 const index = new Map(data.index);
 const $ = (id) => document.getElementById(id);
 const percent = (share) => `${+(100 * share).toFixed(share < 0.1 ? 1 : 0)}%`;
-let chosen = 0;
+const score = (value) => value?.toFixed(2) ?? "not known";
+let chosen = 0; // like every k here, a place in `topics`, and not a topic's number
 
 function make(tag, attributes = {}, ...children) {
   const drawn = ["g", "circle", "text", "title"].includes(tag);
@@ -52,16 +53,16 @@ function drawMap() {
   $("map").replaceChildren(...order.map((k) => {
     const [x, y] = places[k];
     return make("g", { class: k === chosen ? "chosen" : "", onclick: () => choose(k) },
-      make("title", {}, `${k}: ${label(k)}`),
+      make("title", {}, `${topics[k].number}: ${label(k)}`),
       make("circle", { cx: x, cy: y, r: 3 + 55 * Math.sqrt(shares.get(k) || 0), fill: `${topics[k].colour}77` }),
-      make("text", { x, y: y + 4, "text-anchor": "middle" }, `${k}`));
+      make("text", { x, y: y + 4, "text-anchor": "middle" }, `${topics[k].number}`));
   }));
 }
 
 function drawList() {
   $("list").replaceChildren(...[...sizes()].map(([k, share]) =>
     make("button", { class: k === chosen ? "chosen" : "", style: `border-color:${topics[k].colour}`, onclick: () => choose(k) },
-      make("b", {}, `${k} `), label(k),
+      make("b", {}, `${topics[k].number} `), label(k),
       make("span", { class: "quiet" }, ` ${percent(share)}${topics[k].flags.length ? " ⚠\u00a0weak" : ""}`))));
 }
 
@@ -102,14 +103,14 @@ function drawDocuments() {
     make("article", {},
       make("p", { class: "quiet" }, [`${percent(doc.share)} this topic`, ...doc.about].join(" · ")),
       make("p", { dir: "auto" }, ...doc.pieces.map(([text, k]) => k === null ? text
-        : make("mark", { class: k === chosen ? "own" : "", title: `topic ${k}`, style: `background:${topics[k].colour}44` }, text))))));
+        : make("mark", { class: k === chosen ? "own" : "", title: `topic ${topics[k].number}`, style: `background:${topics[k].colour}44` }, text))))));
 }
 
 function choose(k) {
   chosen = k;
   const topic = topics[k];
-  $("name").textContent = `Topic ${k}: ${label(k)}`;
-  $("scores").textContent = `${percent(topic.share)} of the text · coherence ${topic.coherence.toFixed(2)} · stability ${topic.stability.toFixed(2)}`;
+  $("name").textContent = `Topic ${topic.number}: ${label(k)}`;
+  $("scores").textContent = `${percent(topic.share)} of the text · coherence ${score(topic.coherence)} · stability ${score(topic.stability)}`;
   $("flags").hidden = !topic.flags.length;
   $("flags").textContent = `Treat with care: ${topic.flags.join("; ")}.`;
   const focused = document.activeElement?.parentNode === $("list"), scrolled = $("list").scrollTop;

@@ -20,7 +20,10 @@ from topiclab.text.readers.limits import check_size
 
 @dataclass
 class Source:
-    """A path, and how to read it. `skipped` fills with the files that could not be used."""
+    """A path, and how to read it. `skipped` fills with the files that could not be used.
+
+    Once a table has been read, `column` is its column of text.
+    """
 
     path: Path
     column: str | None = None
@@ -28,6 +31,7 @@ class Source:
     encoding: str | None = None
     limit: float = float("inf")
     skipped: dict[str, str] = field(default_factory=dict)
+    usual_column: str | None = None  # taken if the table has it and `column` is unset
 
     @property
     def is_table(self) -> bool:
@@ -39,7 +43,7 @@ class Source:
             rows, name = self._rows(), None
             while batch := list(islice(rows, size)):
                 table = pd.DataFrame(batch, dtype=object)
-                name = name or (text_column(table, self.column) if self.is_table else "text")
+                name = name or (self._text_column(table) if self.is_table else "text")
                 cells = table.pop(name) if name in table else [None] * len(table)
                 yield ["" if pd.isna(cell) is True else str(cell) for cell in cells], table
             if name is None:
@@ -58,6 +62,11 @@ class Source:
             raise ValueError(f"Cannot read {self.path.name}: it is damaged or locked.") from error
         except ValueError as error:
             raise ValueError(f"Cannot read {self.path.name}: {str(error).rstrip('.')}.") from error
+
+    def _text_column(self, table: pd.DataFrame) -> str:
+        usual = self.usual_column if self.usual_column in table else None
+        self.column = text_column(table, usual if self.column is None else self.column)
+        return self.column
 
     def _rows(self) -> Iterator[tables.Row]:
         suffix = self.path.suffix.lower()

@@ -23,6 +23,12 @@ class CorpusStream:
     It takes the paths and options of `read_corpus`, with no limit on size, except for counted
     formats, stems, phrases and passages. Metadata stays as it is written in the file.
 
+    >>> import pandas as pd
+    >>> import topiclab as tl
+    >>> pd.DataFrame({"text": ["ship sea", "tax loan", "sea tax"]}).to_csv("all.csv", index=False)
+    >>> [batch.shape for batch in tl.CorpusStream("all.csv", batch_size=2)]
+    [(2, 4), (1, 4)]
+
     Args:
         batch_size: The documents in a batch.
         max_words: Keep at most this many words: those that are in the most documents.

@@ -24,12 +24,12 @@ from topiclab.core.fitting import Steps
 from topiclab.core.kernels import count_ratio, matmul
 from topiclab.core.threads import in_threads
 from topiclab.topics.lda.blocks import WIDEST_GRID, grid_for, make_blocks
-from topiclab.topics.lda.collapsed import learn_priors, left_out_score
+from topiclab.topics.lda.collapsed import Tallies, left_out_score, with_seeds, without_seeds
 from topiclab.topics.lda.state import Posterior, Priors
 
 MEMORY_BUDGET = 900 * 2**20  # bytes for phi; past this it is guessed afresh instead of stored
-SWEEPS_PER_PRIOR_STEP = 4  # a step of the priors costs about as much as a sweep
 LANES = 8  # the numbers that one vector instruction works on
+LARGEST_COUNT = 10**6  # counts are in single precision, where more would hide a lone token
 ZERO, ONE, TINY = np.float32(0), np.float32(1), np.float32(1e-30)
 
 
@@ -115,15 +115,22 @@ def sweep_afresh(
             new_wk[w, k] += x * new
 
 
-def cvb0_steps(X: Counts, beta: Matrix, priors: Priors) -> Steps[Posterior]:
-    """Sweep for ever from the topics beta. Yields the log-probability of the left-out tokens."""
-    (K, V), lengths = beta.shape, X.sum(axis=1)
+def cvb0_steps(X: Counts, start: Tallies) -> Steps[Posterior]:
+    """Sweep for ever under fixed priors. Yields the log-probability of the left-out tokens."""
+    if X.data.max() > LARGEST_COUNT:
+        raise ValueError(
+            f"CVB0 takes counts up to {LARGEST_COUNT:,}, and X has one of {X.data.max():.3g}. "
+            'Use inference="variational".'
+        )
+    (V, K), priors, lengths = start.n_wk.shape, start.priors, X.sum(axis=1)
     grid = grid_for(X.nnz)  # in the widest, a document has few entries in a row anyway
     documents, words, counts, diagonals = make_blocks(X, grid, alternate=grid < WIDEST_GRID)
-    n_dk, n_wk = (_padded(n) for n in _first_counts(X, beta))
+    n_dk, n_wk = _padded(start.n_dk), _padded(start.n_wk)
+    alpha, eta = _padded(priors.alpha), np.float32(priors.eta)
     keep_phi = X.nnz * n_dk[0].nbytes <= MEMORY_BUDGET
     phi = np.empty((X.nnz, n_dk.shape[1]), np.float32) if keep_phi else None
     evidence = np.empty(X.nnz, np.float32)
+    seeds_per_topic = 0 if priors.seeds is None else priors.seeds.sum(axis=1)
 
     def on_every_block(update: Callable[..., None], *shared: Any) -> None:
         def on_block(i: slice) -> None:
@@ -134,10 +141,7 @@ def cvb0_steps(X: Counts, beta: Matrix, priors: Priors) -> Steps[Posterior]:
             in_threads(on_block, diagonal)
 
     for iteration in count():
-        n_k = row_sums(n_dk.T)[:K]
-        if priors.seeds is not None:  # they count as tokens that no sweep ever moves
-            n_k += priors.seeds.sum(axis=1)
-        alpha, eta = _padded(priors.alpha), np.float32(priors.eta)
+        n_k = row_sums(n_dk.T)[:K] + seeds_per_topic
         per_token = _padded(1 / (n_k + V * priors.eta))
         if keep_phi and iteration > 0:
             on_every_block(sweep, n_dk, n_wk, alpha, eta, per_token)
@@ -150,17 +154,14 @@ def cvb0_steps(X: Counts, beta: Matrix, priors: Priors) -> Steps[Posterior]:
 
         log_evidence = (counts * np.log(evidence)).sum(dtype=np.float64)
         objective = left_out_score(log_evidence, lengths, priors.alpha)
-        n_kw = n_wk[:, :K].T if priors.seeds is None else n_wk[:, :K].T - priors.seeds
-        yield Posterior(n_kw, priors.alpha, priors.eta), objective
-        if (iteration + 1) % SWEEPS_PER_PRIOR_STEP == 0:
-            priors = learn_priors(priors, n_dk[:, :K], n_wk[:, :K])
+        yield Posterior(without_seeds(n_wk[:, :K], priors), priors.alpha, priors.eta), objective
 
 
-def _first_counts(X: Counts, beta: Matrix) -> tuple[Matrix, Matrix]:
-    """Return the n_dk and n_wk that come of sharing each token among the topics by beta_kw."""
-    even = np.ones((X.shape[0], len(beta)))
-    R = count_ratio(X, even, beta)
-    return matmul(R, beta.T), beta.T * R.sum(axis=0)[:, None]
+def first_counts(X: Counts, beta: Matrix, priors: Priors) -> Tallies:
+    """Return the counts that come of sharing each token among the topics by beta_kw."""
+    R = count_ratio(X, np.ones((X.shape[0], len(beta))), beta)
+    n_kw = beta * R.sum(axis=0)
+    return Tallies(matmul(R, beta.T), with_seeds(n_kw, priors), priors)
 
 
 def _padded(A: Matrix) -> Matrix:

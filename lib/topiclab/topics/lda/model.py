@@ -10,30 +10,42 @@ from sklearn.utils.metaestimators import available_if
 
 from topiclab.core.arrays import Counts, Matrix, Seed, Vector, normalize_rows
 from topiclab.core.fitting import IterativeModel
+from topiclab.core.folding import FoldIn
 from topiclab.core.shards import Shards
 from topiclab.core.threads import our_threads
-from topiclab.core.validation import check_choice, check_integer, check_number
+from topiclab.core.topic_model import TopicModel
+from topiclab.core.validation import check_choice
 from topiclab.factorization.start import affordable, first_topics, sample_stride
-from topiclab.topics.lda import cvb0, gibbs, online, variational
-from topiclab.topics.lda.dirichlet import expected_log
+from topiclab.topics.lda.caution import choose_caution
+from topiclab.topics.lda.methods import TOLERANCES, online_priors, steps_of
+from topiclab.topics.lda.online import online_step
 from topiclab.topics.lda.seeds import mark_seeds, steer
 from topiclab.topics.lda.state import Posterior, Priors
-from topiclab.topics.plsa import fold_in
+from topiclab.topics.lda.variational import MeanField, variational_steps
 
-# Online steps shrink, so that bound creeps on long after the topics have settled.
-TOLERANCES = {"cvb0": 2e-5, "variational": 2e-5, "online": 2e-4, "gibbs": 0.0}
-FEWEST_ITERATIONS = 15
+FEWEST_ITERATIONS, MOST_PATIENCE = 15, 400  # a fit takes between these before it may stop
 
 
-class LDA(IterativeModel):
+class LDA(TopicModel, IterativeModel):
     """Latent Dirichlet allocation.
 
     `components_` holds the posterior mean of the topics, and `transform` that of each document's
     proportions. An empty document gets the prior's mean.
 
-    The corpus's size changes the collapsed methods. A larger one is swept in more blocks
-    (blocks.py), and Gibbs sampling is exact only below 50,000 tokens. On a small one CVB0 takes up
-    to 400 sweeps before it may stop, and on a very large one it guesses phi instead of storing it.
+    >>> import topiclab as tl
+    >>> model = tl.LDA(2, random_state=0).fit(tl.datasets.toy())
+    >>> int(model.transform(["a loan, and its tax"]).argmax()) == model.topic_of("tax")
+    True
+
+    Priors that are not given are learned under a hyperprior (priors.py). For that, CVB0 and online
+    inference begin with 10 to 400 Gibbs sweeps, which `n_iter_` does not count (warm_up.py).
+
+    The corpus's size changes the algorithm:
+    - A small corpus gets a more thorough start (start.py), a firmer hyperprior, a longer warm-up,
+      and up to 400 sweeps of CVB0 before it may stop.
+    - A larger one is swept in more blocks (blocks.py). Gibbs sampling is exact only below 50,000
+      tokens.
+    - If nonzeros x K would take over 900 MB, CVB0 guesses each phi afresh instead of storing it.
 
     Args:
         n_components: K, the number of topics.
@@ -48,6 +60,7 @@ class LDA(IterativeModel):
         tol: The relative change of the objective at which to stop; by default, the method's own.
 
     Attributes:
+        topics_: What the fit found. The next three describe its topics before any merging.
         alpha_, eta_: The priors in use.
         counts_: The expected number of times that each topic gave each word.
         lambda_: The parameters of each topic's Dirichlet posterior: the prior plus `counts_`.
@@ -56,7 +69,6 @@ class LDA(IterativeModel):
     """
 
     n_documents_: int
-    _nonnegative = _always_sparse = True
 
     def __init__(
         self,
@@ -93,14 +105,19 @@ class LDA(IterativeModel):
 
         The first batch fixes the vocabulary. The corpus counts as the documents seen so far.
         """
-        if hasattr(self, "counts_"):
-            self._update(self.check_documents(X), self.components_)
-        else:
-            with self._fitting(X) as batch:
-                beta, _ = self._start(batch, batch.shape[0])
-                self.n_documents_ = self.n_iter_ = 0
-                self.history_ = []
-                self._update(batch, beta)
+        if hasattr(self, "topics_"):
+            batch = self.topics_.check_documents(X)
+            if batch.nnz:  # a batch of empty documents has nothing to teach
+                n_kw = self._add(batch, self.topics_.fitted, self.counts_, self.alpha_)
+                self._keep(n_kw, self.topics_.rule)
+            return self
+        with self._fitting(X) as batch:
+            beta, priors, rng = self._start(batch, batch.shape[0])
+            priors = online_priors(batch, beta, priors, self.max_iter, rng)
+            self.n_documents_ = self.n_iter_ = 0
+            self.history_ = []
+            n_kw = self._add(batch, beta, np.zeros_like(beta), priors.alpha)
+            self._finish(Posterior(n_kw, priors.alpha, priors.eta), batch)
         return self
 
     @available_if(lambda self: self._needs("variational"))
@@ -118,87 +135,74 @@ class LDA(IterativeModel):
             stride = sample_stride(sum(sizes))
             firsts = (sizes - np.cumsum(sizes)) % stride
             sample = sparse.vstack(shards.map(lambda X, first: X[first::stride], firsts.tolist()))
-            beta, _ = self._start(sample, sum(sizes))
-            steps = variational.variational_steps(shards, beta, self._priors())
-            self._keep(self._iterate(steps, min_iter=FEWEST_ITERATIONS))
+            beta, priors, _ = self._start(sample, sum(sizes))
+            steps = variational_steps(shards, beta, priors)
+            self._finish(self._iterate(steps, FEWEST_ITERATIONS), sample)
         return self
 
     @property
+    def alpha_(self) -> Vector:
+        return self.topics_.rule.alpha
+
+    @property
+    def counts_(self) -> Matrix:
+        return np.maximum(self.lambda_ - self._on_topics(), 0)
+
+    @property
     def lambda_(self) -> Matrix:
-        return self._priors().on_topics(self.n_features_in_) + self.counts_
+        totals = self.topics_.sizes + self._on_topics().sum(axis=1)
+        return self.topics_.fitted * totals[:, None]
 
     def _fit(self, X: Counts) -> None:
-        beta, rng = self._start(X, X.shape[0])
-        priors, patience = self._priors(), FEWEST_ITERATIONS
-        if self.inference == "cvb0":
-            steps = cvb0.cvb0_steps(X, beta, priors)
-            patience = affordable(X, len(beta), FEWEST_ITERATIONS, 400)
-        elif self.inference == "variational":
-            steps = variational.variational_steps(Shards([X]), beta, priors)
-        elif self.inference == "online":
-            check_integer("batch_size", self.batch_size)
-            steps = online.online_steps(X, beta, priors, self.batch_size, rng)
-        else:
-            steps = gibbs.gibbs_steps(X, beta, priors, self._burn_in(), rng)
-        self._keep(self._iterate(steps, min_iter=patience))
+        beta, priors, rng = self._start(X, X.shape[0])
+        most = MOST_PATIENCE if self.inference == "cvb0" else FEWEST_ITERATIONS
+        patience = affordable(X, self.n_components, FEWEST_ITERATIONS, most)
+        self._finish(self._iterate(steps_of(X, beta, priors, self.get_params(), rng), patience), X)
 
-    def _transform(self, X: Counts) -> Matrix:
-        if self.inference != "variational":
-            return fold_in(X, self.components_, self.alpha_)
-        b = variational.weights(expected_log(self.lambda_))
-        gamma = variational.e_step(X, variational.even_gamma(X, self.alpha_), self.alpha_, b)
-        return normalize_rows(gamma)
-
-    def _start(self, X: Counts, D: int) -> tuple[Matrix, np.random.Generator]:
-        """Set the first priors, and return the first topics for a corpus of which X is a sample."""
+    def _start(self, X: Counts, D: int) -> tuple[Matrix, Priors, np.random.Generator]:
+        """Return the first topics and priors for D documents, of which X is a sample."""
         check_choice("inference", self.inference, TOLERANCES)
-        K, alpha = self.n_components, np.ravel(0.1 if self.alpha is None else self.alpha)
-        if len(alpha) not in (1, K):
-            raise ValueError(f"alpha must be one number, or {K}: one a topic. Got {len(alpha)}.")
-        for value in alpha.tolist():
-            check_number("alpha", value)
-        self.alpha_, self.eta_ = alpha * np.ones(K), 0.05 if self.eta is None else self.eta
-        check_number("eta", self.eta_)
-
-        self.n_documents_, rng = D, np.random.default_rng(self.random_state)
-        beta, self.seed_counts_ = first_topics(X, K, self.init, rng), None
+        K, rng = self.n_components, np.random.default_rng(self.random_state)
+        priors = Priors.from_settings(self.alpha, self.eta, K)
+        beta, self.n_documents_, self.seed_counts_ = first_topics(X, K, self.init, rng), D, None
         if self.seed_words:
             mask = mark_seeds(self.seed_words, self.vocabulary_, K)
-            beta, self.seed_counts_ = steer(X[:: sample_stride(X.shape[0])], beta, mask, D)
-            self.names_ = dict(enumerate(map(str, self.seed_words)))
-        return beta, rng
+            beta, seeds = steer(X[:: sample_stride(X.shape[0])], beta, mask, D)
+            priors, self.seed_counts_ = priors._replace(seeds=seeds), sparse.csr_array(seeds)
+            self.name_topics(dict(enumerate(map(str, self.seed_words))))
+        return beta, priors, rng
 
-    def _update(self, batch: Counts, beta: Matrix) -> None:
-        if batch.nnz:  # a batch of empty documents has nothing to teach
-            D = self.n_documents_ + batch.shape[0]
-            scaled = self.counts_ * (D / self.n_documents_) if self.n_documents_ else 0.0
-            with our_threads():
-                n_kw, priors, bound = online.online_step(
-                    batch, beta, scaled, self._priors(), D, batch.shape[0] / D
-                )
-            self._keep(Posterior(n_kw, priors.alpha, priors.eta))
-            self.n_documents_ = D
-            self.history_.append(float(bound))
+    def _add(self, batch: Counts, beta: Matrix, n_kw: Matrix, alpha: Vector) -> Matrix:
+        """Return the counts n_kw after one more batch of a stream."""
+        B, D = batch.shape[0], self.n_documents_ + batch.shape[0]
+        scaled = n_kw * D / max(self.n_documents_, 1)
+        with our_threads():
+            n_kw, bound = online_step(batch, beta, scaled, alpha, D, B / D)
+        self.n_documents_, self.history_ = D, [*self.history_, float(bound)]
+        return n_kw
 
-    def _keep(self, posterior: Posterior) -> None:
-        n_kw, self.alpha_, self.eta_ = posterior
-        self.counts_ = np.maximum(n_kw, 0, dtype=np.float64)
-        self.components_ = normalize_rows(self.lambda_)
+    def _finish(self, posterior: Posterior, X: Counts) -> None:
+        """Keep a posterior, with the rule that suits the method and the documents X."""
+        self.eta_, alpha = float(posterior.eta), posterior.alpha
+        if self.inference == "variational":
+            return self._keep(posterior.n_kw, MeanField(alpha, self._on_topics().sum(axis=1)))
+        self._keep(posterior.n_kw, FoldIn(alpha))
+        if self.alpha is None:
+            caution = choose_caution(X, self.topics_.fitted, alpha)
+            self.topics_ = self.topics_.replace(rule=FoldIn(alpha, caution))
 
-    def _priors(self) -> Priors:
-        learn = self.alpha is None, self.eta is None
-        return Priors(self.alpha_, float(self.eta_), *learn, self.seed_counts_)
+    def _keep(self, n_kw: Matrix, rule: FoldIn | MeanField) -> None:
+        n_kw = np.maximum(n_kw, 0, dtype=np.float64)
+        self._found(normalize_rows(self._on_topics() + n_kw), n_kw.sum(axis=1), rule)
+
+    def _on_topics(self) -> Matrix:
+        """Return the Dirichlet prior of the topics: one row for all, or with seeds one for each."""
+        even = np.full((1, self.n_features_in_), self.eta_)
+        return even if self.seed_counts_ is None else even + self.seed_counts_.toarray()
 
     def _tolerance(self) -> float:
         own = self.tol is None or self.inference == "gibbs"
         return TOLERANCES[self.inference] if own else super()._tolerance()
-
-    def _burn_in(self) -> int:
-        burn_in = self.max_iter // 2 if self.burn_in is None else self.burn_in
-        check_integer("burn_in", burn_in, least=0)
-        if burn_in >= self.max_iter:
-            raise ValueError(f"burn_in={burn_in} leaves none of max_iter={self.max_iter} sweeps.")
-        return burn_in
 
     def _needs(self, inference: str) -> bool:
         if self.inference != inference:

@@ -13,28 +13,20 @@ decide everything.
 import numpy as np
 from sklearn.utils import gen_even_slices
 
-from topiclab.core.arrays import Counts, Matrix, normalize_rows
+from topiclab.core.arrays import Counts, Matrix, Vector, normalize_rows
 from topiclab.core.fitting import Steps
-from topiclab.topics.lda.dirichlet import newton
 from topiclab.topics.lda.state import Posterior, Priors
 from topiclab.topics.lda.variational import summarize
-from topiclab.topics.priors import learn_symmetric
 
 KAPPA = 0.7  # between 0.5 and 1, the steps shrink slowly enough to get there, and do settle
 
 
 def online_step(
-    batch: Counts, beta: Matrix, n_kw: Matrix | float, priors: Priors, D: int, rho: float
-) -> tuple[Matrix, Priors, float]:
+    batch: Counts, beta: Matrix, n_kw: Matrix, alpha: Vector, D: int, rho: float
+) -> tuple[Matrix, float]:
     """Blend one batch into the counts of a corpus of D documents. Also returns its bound."""
-    _, statistics = summarize(batch, None, priors.alpha, beta)
-    n_kw = (1 - rho) * n_kw + rho * D / batch.shape[0] * statistics.n_kw
-    alpha, eta = priors.alpha, priors.eta
-    if priors.learn_alpha:
-        alpha = alpha + rho * (newton(alpha, statistics.log_theta / batch.shape[0]) - alpha)
-    if priors.learn_eta:
-        eta = learn_symmetric(n_kw, eta)
-    return n_kw, priors._replace(alpha=alpha, eta=eta), statistics.bound
+    _, statistics = summarize(batch, None, alpha, beta)
+    return (1 - rho) * n_kw + rho * D / batch.shape[0] * statistics.n_kw, statistics.bound
 
 
 def online_steps(
@@ -47,7 +39,7 @@ def online_steps(
     while True:
         total = 0.0
         for batch in batches:
-            n_kw, priors, bound = online_step(batch, beta, n_kw, priors, D, (1 + t) ** -KAPPA)
+            n_kw, bound = online_step(batch, beta, n_kw, priors.alpha, D, (1 + t) ** -KAPPA)
             beta = normalize_rows(priors.on_topics(V) + n_kw)
             total, t = total + bound, t + 1
         yield Posterior(n_kw, priors.alpha, priors.eta), total

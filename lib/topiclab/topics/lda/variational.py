@@ -8,18 +8,20 @@ Blei, Ng and Jordan (2003), "Latent Dirichlet allocation", section 5.
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 
-from topiclab.core.arrays import Counts, Matrix, Vector
+from topiclab.core.arrays import Counts, Matrix, Vector, normalize_rows
 from topiclab.core.fitting import Steps, settle_rows
 from topiclab.core.kernels import count_ratio, matmul
 from topiclab.core.likelihood import log_likelihood_from_ratio
 from topiclab.core.shards import Shards
 from topiclab.topics.lda.dirichlet import expected_log, kl_from_prior, log_normalizer, newton
 from topiclab.topics.lda.state import Posterior, Priors
+from topiclab.topics.priors import least_alpha, on_alpha, on_eta
 
 FRESH_STARTS = 10  # a gamma that is carried over from the start locks in the first topics' errors
 INNER_STEPS = 10
@@ -58,6 +60,21 @@ def e_step(X: Counts, gamma: Matrix, alpha: Vector, b: Matrix, max_iter: int = 2
     return settle_rows(update, X, gamma, max_iter)
 
 
+@dataclass(frozen=True, eq=False)
+class MeanField:
+    """The rule that runs the E-step for a document, and returns the mean of q(theta).
+
+    `prior_totals` is what each row of lambda holds besides its topic's tokens.
+    """
+
+    alpha: Vector
+    prior_totals: Vector
+
+    def __call__(self, X: Counts, beta: Matrix, sizes: Vector) -> Matrix:
+        b = weights(expected_log(beta * (sizes + self.prior_totals)[:, None]))
+        return normalize_rows(e_step(X, even_gamma(X, self.alpha), self.alpha, b))
+
+
 def summarize(
     X: Counts, gamma: Matrix | None, alpha: Vector, b: Matrix
 ) -> tuple[Matrix, Statistics]:
@@ -79,15 +96,30 @@ def topic_bound(n_kw: Matrix, b: Matrix, prior: Matrix) -> float:
     return (log_normalizer(prior) - log_normalizer(prior + n_kw)).sum() - (n_kw * np.log(b)).sum()
 
 
+def best_alpha(alpha: Vector, statistics: Statistics, D: int) -> Vector:
+    """Return the alpha that raises the bound most, from some or all of a corpus's D documents."""
+    mean_log = statistics.log_theta / statistics.n_documents
+    return newton(alpha, mean_log, on_alpha(D).per(D), least_alpha(len(alpha)))
+
+
 def learn_priors(priors: Priors, statistics: Statistics, log_b: Matrix) -> Priors:
     """Raise the bound over the priors that are not fixed, given E[log beta]."""
+    D = statistics.n_documents
     if priors.learn_alpha:
-        mean_log = statistics.log_theta / statistics.n_documents
-        priors = priors._replace(alpha=newton(priors.alpha, mean_log))
-    if priors.learn_eta:  # equal inputs keep eta symmetric
-        same = np.ones(log_b.shape[1])
-        priors = priors._replace(eta=newton(priors.eta * same, log_b.mean() * same, n_steps=3)[0])
+        priors = priors._replace(alpha=best_alpha(priors.alpha, statistics, D))
+    if priors.learn_eta:
+        same = np.ones(log_b.shape[1])  # equal inputs keep eta symmetric
+        eta = newton(priors.eta * same, log_b.mean() * same, on_eta(D).per(log_b.size), n_steps=3)
+        priors = priors._replace(eta=eta[0])
     return priors
+
+
+def hyperprior_penalty(priors: Priors, D: int) -> float:
+    """Return what the priors that are learned pay for leaving their hyperpriors' means."""
+    penalty = on_eta(D).shortfall(priors.eta) if priors.learn_eta else 0
+    if priors.learn_alpha and len(priors.alpha) > 1:
+        penalty += on_alpha(D).shortfall(priors.alpha)
+    return penalty
 
 
 def variational_steps(shards: Shards, beta: Matrix, priors: Priors) -> Steps[Posterior]:
@@ -101,6 +133,7 @@ def variational_steps(shards: Shards, beta: Matrix, priors: Priors) -> Steps[Pos
 
         prior = priors.on_topics(b.shape[1])
         bound = total.bound + topic_bound(total.n_kw, b, prior)
+        bound -= hyperprior_penalty(priors, total.n_documents)
         yield Posterior(total.n_kw, priors.alpha, priors.eta), bound
 
         log_b = expected_log(prior + total.n_kw)
