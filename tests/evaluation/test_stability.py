@@ -9,7 +9,7 @@ def test_clear_topics_come_back_and_so_do_their_merges(blocks):
     assert tl.stability(model, blocks.corpus).min() > 0.7
     merged = model.merge_topics([1, 3])
     scores = tl.stability(merged, blocks.corpus, 2)
-    assert scores.shape == (4,) and scores.min() > 0.5
+    assert scores.shape == (4,) and scores.min() > 0.4 and scores[1] > 0.9
     np.testing.assert_array_equal(scores, tl.stability(merged.topics_, blocks.corpus, 2))
 
 
@@ -18,7 +18,7 @@ def test_it_is_no_higher_than_what_random_starts_give(speeches):
     model = tl.LDA(12, random_state=0).fit(corpus)
     refits = [tl.LDA(12, init="random", random_state=seed).fit(corpus) for seed in (11, 12, 13)]
     independent = np.mean([tl.match_topics(model, refit)[1] for refit in refits])
-    assert independent - 0.12 < tl.stability(model, corpus, 3).mean() < independent + 0.02
+    assert independent - 0.08 < tl.stability(model, corpus, 3).mean() < independent + 0.02
 
 
 @pytest.mark.parametrize("model", [tl.LDA(), tl.MixtureOfUnigrams(), tl.PLSA()], ids=repr)

@@ -13,19 +13,23 @@ from topiclab.core.validation import check_integer
 from topiclab.evaluation.matching import match_topics
 from topiclab.text.corpus import Corpus
 
-UNSEEN_SHARE = 0.25  # of the rows, which a refit is kept from and then tested on
 MARGIN = 0.02  # of overlap: a smaller lead over the average topic could be rounding or luck
-LEAST_Z = 2  # standard deviations above chance
+UNSEEN_SHARE = 1 / 3  # of the rows, which one more refit is kept from and then tested on
+LEAST_Z = 2.5  # standard deviations above chance
 NO_REFITS = "Stability needs refits, and topiclab cannot repeat the fit that made these topics."
 
 
 def stability(model: HasTopics, X: Any, n_seeds: int = 4) -> Vector:
-    """Refit, and return each topic's mean overlap with its partners. `model` was fitted on X.
+    """Refit on X from random starts, and return each topic's mean overlap with its partners.
 
-    Each refit has a random start, and a random three quarters of X. 1 means that every one found
-    the very same topic. A partner counts as 0 if noise could have given it: that is, if it is no
-    more like the topic than the model's average topic is, or if its words do not occur together
-    in the other quarter. The topics of other tools get NaN.
+    `model` is already fitted on X. 1 means that every refit found the very same topic. But fits
+    of noise agree with each other too, so there are two ways to score 0:
+
+    - A partner counts as 0 if it is no more like the topic than the model's average topic is.
+    - One more refit sees only two thirds of X. If its partner's words do not keep together in
+      the other third, the topic scores 0. A few dozen short texts are too few to show that.
+
+    The topics of other tools get NaN.
 
     >>> import topiclab as tl
     >>> corpus = tl.Corpus.from_texts(["ship sea sail"] * 20 + ["tax loan debt"] * 20)
@@ -38,20 +42,20 @@ def stability(model: HasTopics, X: Any, n_seeds: int = 4) -> Vector:
         warnings.warn(NO_REFITS, stacklevel=2)
         return np.full(len(topics.numbers), np.nan)
 
-    counts, settings = topics.passages(X).counts, topics.settings
-    counts = counts[counts.sum(axis=1) > 0]
-    del settings["model"]
-    seeds = [seed for seed in range(n_seeds + 1) if seed != settings.get("random_state")]
-    scores = []
-    for seed in seeds[:n_seeds]:
-        rows = np.random.default_rng(seed).permutation(counts.shape[0])
-        unseen, seen = (counts[part] for part in np.split(rows, [int(UNSEEN_SHARE * len(rows))]))
-        # Starts from clusters are much the same for every seed, and so would flatter the topics.
-        afresh = {"random_state": seed, "init": "random", "verbose": False}
-        refit = kind(**{name: afresh.get(name, value) for name, value in settings.items()})
-        refit.fit(seen if topics.vocabulary_ is None else Corpus(seen, topics.vocabulary_))
-        scores.append(comes_back(topics, refit.topics_, unseen))
-    return np.mean(scores, axis=0)
+    counts = topics.passages(X).counts
+    own = topics.settings.get("random_state")
+    seeds = [seed for seed in range(n_seeds + 1) if seed != own][:n_seeds]
+    beta, refits = topics.components_, (partners(topics, kind, counts, seed) for seed in seeds)
+    overlaps = np.array([np.minimum(beta, refit).sum(axis=1) for refit in refits])
+    if len(beta) == 1:
+        return overlaps.mean(axis=0)
+    with_average = np.minimum(beta, beta.mean(axis=0)).sum(axis=1)
+    overlaps[overlaps <= with_average + MARGIN] = 0
+
+    rows = np.random.default_rng(0).permutation(np.flatnonzero(counts.sum(axis=1)))
+    unseen, seen = (counts[part] for part in np.split(rows, [int(UNSEEN_SHARE * len(rows))]))
+    is_real = togetherness(partners(topics, kind, seen, seeds[0]), unseen) > LEAST_Z
+    return np.where(is_real, overlaps.mean(axis=0), 0)
 
 
 def model_class(model: HasTopics) -> type | None:
@@ -59,16 +63,15 @@ def model_class(model: HasTopics) -> type | None:
     return MODELS.get(model.settings.get("model", "")) if isinstance(model, Topics) else type(model)
 
 
-def comes_back(topics: Topics, refitted: Topics, unseen: Counts) -> Vector:
-    """Return each topic's overlap with its partner, or 0. Merged topics get merged partners."""
-    order, _ = match_topics(topics.fitted, refitted.fitted)
-    beta, partners = topics.components_, topics.replace(fitted=refitted.fitted[order]).components_
-    overlap = np.minimum(beta, partners).sum(axis=1)
-    if len(beta) == 1:
-        return overlap
-    with_average = np.minimum(beta, beta.mean(axis=0)).sum(axis=1)
-    is_real = (overlap > with_average + MARGIN) & (togetherness(partners, unseen) > LEAST_Z)
-    return np.where(is_real, overlap, 0)
+def partners(topics: Topics, kind: type, X: Counts, seed: int) -> Matrix:
+    """Refit on X, and return each topic's partner. Merged topics get merged partners."""
+    # Starts from clusters are much the same for every seed, and so would flatter the topics.
+    afresh = {"random_state": seed, "init": "random", "verbose": False}
+    settings = {name: afresh.get(name, value) for name, value in topics.settings.items()}
+    del settings["model"]
+    refit = kind(**settings).fit(X if topics.vocabulary_ is None else Corpus(X, topics.vocabulary_))
+    order, _ = match_topics(topics.fitted, refit.components_)
+    return topics.replace(fitted=refit.components_[order]).components_
 
 
 def togetherness(beta: Matrix, X: Counts) -> Vector:

@@ -110,7 +110,7 @@ def flags(
     others = np.where(np.arange(len(shares)) == k, 0, closeness[k])
     reasons = {
         "its top words seldom occur together": scores[k] < 0.05,
-        "other starts do not find it": stability[k] < 0.4,
+        "it does not come back in refits": stability[k] < 0.4,
         "it is hardly used": shares[k] < 0.1 / len(shares),
         "most of it is in one document": concentration[k] > 0.5,
         f"it is much like topic {numbers[others.argmax()]}": others.max() > 0.85,

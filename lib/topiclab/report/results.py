@@ -22,7 +22,7 @@ from topiclab.storage.archive import load, save
 
 FILES = ["topics.csv", "documents.csv", "model.npz", "report.html", "report-data.json"]
 FORMAT = 2
-REFITS = 3  # with fewer, one unlucky start makes a sound topic look unstable
+REFITS = 2  # on all the documents: with one, an unlucky start makes a sound topic look unstable
 OLD_STABILITY = (
     "Stability here is from one refit that began in nearly the same place, so it runs high."
 )

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from copy import copy
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -43,8 +44,9 @@ def _largest(theta: Matrix, lengths: Vector, source: Vector) -> Vector:
 def _two_fits(rng: Generator, n: int) -> tuple:
     """The refit is the model with its topics renumbered, which is what another seed would do."""
     model, refit, order = draw.lda(), copy(draw.lda()), np.roll(np.arange(3), rng.integers(1, 3))
-    for name in ("components_", "counts_", "alpha_"):
-        setattr(refit, name, getattr(model, name)[order])
+    found = model.topics_
+    rule = replace(found.rule, alpha=found.rule.alpha[order])
+    refit.topics_ = found.replace(fitted=found.fitted[order], sizes=found.sizes[order], rule=rule)
     return model, refit, draw.corpus(rng, n), np.arange(30 * n) % 3 == 0, int(rng.integers(3))
 
 

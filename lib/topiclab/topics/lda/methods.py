@@ -44,5 +44,9 @@ def online_priors(
     """Learn the priors that are not given from a sample of X, to be held fixed from then on."""
     if not (priors.learn_alpha or priors.learn_eta):
         return priors
-    sample = rng.permutation(np.flatnonzero(X.sum(axis=1)))[:DOCUMENTS_FOR_PRIORS]
-    return warm_up(X[sample], beta, priors, max_iter, rng).priors
+    sample = X[rng.permutation(np.flatnonzero(X.sum(axis=1)))[:DOCUMENTS_FOR_PRIORS]]
+    # Words that the sample has yet to meet would call for a smaller eta than the corpus needs.
+    met = np.flatnonzero(sample.sum(axis=0))
+    unseeded = priors._replace(seeds=None)
+    learned = warm_up(sample[:, met], beta[:, met], unseeded, max_iter, rng).priors
+    return learned._replace(seeds=priors.seeds)

@@ -167,7 +167,9 @@ class LDA(TopicModel, IterativeModel):
         beta, self.n_documents_, self.seed_counts_ = first_topics(X, K, self.init, rng), D, None
         if self.seed_words:
             mask = mark_seeds(self.seed_words, self.vocabulary_, K)
-            beta, seeds = steer(X[:: sample_stride(X.shape[0])], beta, mask, D)
+            steered, seeds = steer(X[:: sample_stride(X.shape[0])], beta, mask, D)
+            # Among topics of noise, one that began from documents would draw in all their words.
+            beta = beta if self.init == "random" else steered
             priors, self.seed_counts_ = priors._replace(seeds=seeds), sparse.csr_array(seeds)
             self.name_topics(dict(enumerate(map(str, self.seed_words))))
         return beta, priors, rng
