@@ -1,5 +1,6 @@
 """Run the examples in the README and the manual, and read the book in a browser."""
 
+import json
 import re
 import shlex
 import shutil
@@ -7,15 +8,19 @@ import subprocess
 import sys
 from importlib.util import find_spec
 from pathlib import Path
+from types import SimpleNamespace
 
 import nbformat
+import numpy as np
 import pandas as pd
 import pytest
 from typer.testing import CliRunner
 
+import topiclab as tl
 from topiclab.cli import app
 
 ROOT = Path(__file__).parents[1]
+PEERS = ROOT / "tests/data/peers"
 
 
 def examples(page, language):
@@ -40,9 +45,38 @@ def test_the_readme():
 
 def test_your_own_text(speeches):
     speeches.metadata.assign(review=speeches.texts)[::40].to_csv("reviews.csv", index=False)
+    speeches.metadata.assign(review=speeches.texts)[1::400].to_csv("more.csv", index=False)
     run_commands("docs/your_own_text.md")
     exec("".join(examples("docs/your_own_text.md", "python")), namespace := {})
     assert len(namespace["by_document"]) == len(pd.read_csv("results/documents.csv")) == 373
+
+
+def test_the_recipe_for_scikit_learn():
+    exec("".join(examples("docs/other_tools.md", "python")[:2]), found := {})
+    theirs = found["lda"].transform(found["corpus"].counts).argmax(axis=1)
+    assert (pd.read_csv("results/documents.csv").main_topic == theirs).mean() > 0.9
+
+
+def test_the_recipes_for_tomotopy_and_mallet_on_their_stored_output():
+    stored = json.loads((PEERS / "tomotopy_lda.json").read_bytes())
+    lda = SimpleNamespace(
+        k=3,
+        alpha=np.float32(stored["alpha"]),
+        used_vocabs=stored["used_vocabs"],
+        get_topic_word_dist=lambda k: np.float32(stored["topics"][k]),
+        get_count_by_topics=lambda: np.uint64(stored["counts"]),
+    )
+    shutil.copytree(PEERS / "mallet", ".", dirs_exist_ok=True)
+    corpus, recipes = (
+        tl.Corpus.from_texts(stored["texts"]),
+        examples("docs/other_tools.md", "python"),
+    )
+    for recipe, theirs in zip(
+        recipes[3:], [stored["theta"], np.loadtxt("theta.txt")[:, 2:]], strict=True
+    ):
+        exec(recipe, found := {"tl": tl, "lda": lda, "corpus": corpus})
+        assert set(found["topics"].vocabulary_) == set(corpus.vocabulary) > {"null", "nan", "débt"}
+        np.testing.assert_allclose(found["topics"].transform(corpus), theirs, atol=0.05)
 
 
 def test_the_teachers_guide(need):

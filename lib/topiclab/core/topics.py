@@ -80,7 +80,9 @@ class Topics(WordTables):
         words = words_of(components) if vocabulary is None else _as_words(vocabulary, V)
         self._set(
             fitted=distributions(weights),
-            sizes=weights.sum(axis=1) if sizes is None else one_per_topic("sizes", sizes, K),
+            sizes=weights.sum(axis=1)
+            if sizes is None
+            else one_per_topic("sizes", sizes, K, zero_ok=True),
             merged_into=tuple(range(K)),
             rule=FoldIn(one_per_topic("alpha", alpha, K)),
             vocabulary_=words,

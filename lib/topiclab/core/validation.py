@@ -125,13 +125,13 @@ def check_whole_counts(X: Counts, method: str) -> None:
     check_token_total(X, method)
 
 
-def one_per_topic(name: str, value: Any, K: int) -> Vector:
-    """Return K positive numbers, given one for all the topics or one for each."""
+def one_per_topic(name: str, value: Any, K: int, *, zero_ok: bool = False) -> Vector:
+    """Return K numbers, given one for all the topics or one for each."""
     values = np.ravel(value)
     if len(values) not in (1, K):
         raise ValueError(f"{name} must be one number, or {K}: one a topic. Got {len(values)}.")
     for number in values.tolist():
-        check_number(name, number)
+        check_number(name, number, zero_ok=zero_ok)
     return values * np.ones(K)
 
 
