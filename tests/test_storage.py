@@ -10,6 +10,7 @@ from topiclab.core.arrays import dense
 from topiclab.storage.values import decode
 
 RELEASED = Path(__file__).parent / "data" / "format1"
+FORMAT_2 = RELEASED.with_name("format2")
 CLASSES = [n for n in tl.__all__ if n[0].isupper() and hasattr(getattr(tl, n), "fit")]
 
 
@@ -71,6 +72,17 @@ def test_seeded_models_of_format_1_give_the_proportions_that_they_gave(inference
         assert model.n_documents_ == 6 and model.counts_.sum() == pytest.approx(24)
     np.testing.assert_allclose(model.transform(tl.datasets.toy()), expected["theta"], atol=1e-9)
     np.testing.assert_allclose(model.lambda_, expected["lambda"])
+
+
+@pytest.mark.parametrize("name", sorted(path.stem for path in FORMAT_2.glob("*.npz")))
+def test_files_of_format_2_still_open(name):
+    """Never regenerate these either."""
+    model, expected = (
+        tl.load(FORMAT_2 / f"{name}.npz"),
+        json.loads((FORMAT_2 / "transforms.json").read_text()),
+    )
+    np.testing.assert_allclose(model.transform(expected["texts"]), expected[name], atol=1e-6)
+    assert model.names_ == {0: "first"}
 
 
 def test_damaged_and_newer_files_are_refused(tmp_path):

@@ -98,6 +98,18 @@ def test_a_series_index_is_the_id_in_every_table():
     assert list(tl.document_topics(model, corpus[last]).index) == [50]
 
 
+def test_labels_in_another_order_are_matched_by_id():
+    texts = pd.Series({"a": "ship " * 50, "b": "tax"})
+    groups = pd.Series({"b": "money", "a": "sea"}, name="group")
+    corpus = tl.Corpus.from_texts(texts, groups.to_frame(), passage_words=20)
+    topics = tl.Topics(np.eye(2), ["ship", "tax"], alpha=1e-9, lexicon=corpus.lexicon)
+    assert len(corpus) > 2
+    for documents, by in [(corpus, "group"), (corpus, groups), (texts, groups)]:
+        assert tl.prevalence(topics, documents, by)[0].round().to_dict() == {"money": 0, "sea": 1}
+    with pytest.raises(TypeError, match="pass their column alone"):
+        topics.transform(texts.to_frame("text").assign(tax=1))
+
+
 def test_a_table_of_counts_gives_its_words_and_ids():
     table = tl.datasets.toy().to_frame().set_axis(list("uvwxyz"))
     model = tl.LDA(2, random_state=0).fit(table)

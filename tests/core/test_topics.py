@@ -133,6 +133,7 @@ def test_the_value_never_changes(lda, blocks):
         (([[1, 1], [0, 0]],), "Topic 1 has no weight"),
         (([[1, 1, 1]], ["a", "b"]), "3 distinct words"),
         (([[1, 1]], ["a", "a"]), "2 distinct words"),
+        ((pd.DataFrame({"a": [9], "b": [1]}), ["b", "a"]), "already words"),
         (([[1, 1]], {"b": 1, "a": 0}), "order of the columns"),
     ],
 )

@@ -14,11 +14,13 @@ def test_clear_topics_come_back_and_so_do_their_merges(blocks):
 
 
 def test_it_is_no_higher_than_what_random_starts_give(speeches):
-    corpus = speeches[::5]
-    model = tl.LDA(12, random_state=0).fit(corpus)
-    refits = [tl.LDA(12, init="random", random_state=seed).fit(corpus) for seed in (11, 12, 13)]
+    corpus = speeches[::2]
+    model = tl.LDA(20, tol=1e-4, random_state=0).fit(corpus)
+    refits = [
+        tl.LDA(20, tol=1e-4, init="random", random_state=seed).fit(corpus) for seed in (11, 12)
+    ]
     independent = np.mean([tl.match_topics(model, refit)[1] for refit in refits])
-    assert independent - 0.08 < tl.stability(model, corpus, 3).mean() < independent + 0.02
+    assert independent - 0.08 < tl.stability(model, corpus, 2).mean() < independent + 0.02
 
 
 @pytest.mark.parametrize("model", [tl.LDA(), tl.MixtureOfUnigrams(), tl.PLSA()], ids=repr)

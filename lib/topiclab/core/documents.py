@@ -43,6 +43,11 @@ def words_of(X: Any) -> Vector | None:
     if isinstance(X, HasWords):
         return np.asarray(X.vocabulary)
     if isinstance(X, pd.DataFrame) and all(isinstance(name, str) for name in X.columns):
+        if len(texts := X.select_dtypes("str").columns):
+            raise TypeError(
+                f"A table must hold counts, but its column {texts[0]!r} holds text. To give texts, "
+                "pass their column alone."
+            )
         if X.columns.has_duplicates:
             raise ValueError(f"The table has two columns {X.columns[X.columns.duplicated()][0]!r}.")
         return X.columns.to_numpy(dtype=object)

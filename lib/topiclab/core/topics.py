@@ -77,7 +77,11 @@ class Topics(WordTables):
         K, V = weights.shape
         if not weights.any(axis=1).all():
             raise ValueError(f"Topic {weights.any(axis=1).argmin()} has no weight on any word.")
-        words = words_of(components) if vocabulary is None else _as_words(vocabulary, V)
+        words = words_of(components)
+        if vocabulary is not None:
+            if words is not None and list(words) != list(vocabulary):
+                raise ValueError("The table's columns are already words, and vocabulary differs.")
+            words = _as_words(vocabulary, V)
         self._set(
             fitted=distributions(weights),
             sizes=weights.sum(axis=1)

@@ -35,7 +35,7 @@ def as_matrix(X: Any, user: str, nonnegative: bool = False) -> Counts | Matrix:
             "with corpus.encode(texts) to use the words of an existing corpus."
         )
     X = X.counts if isinstance(X, HasWords) else X
-    X = check_array(X, "csr", dtype=np.float64, estimator=user, input_name="X")
+    X = check_array(X, "csr", dtype=np.float64, input_name="X")
     X = tidy_sparse(X) if sparse.issparse(X) else X
     entries = X if isinstance(X, np.ndarray) else X.data
     if (size := max(entries.max(initial=0), -entries.min(initial=0))) > LARGEST_ENTRY:

@@ -11,7 +11,7 @@ from topiclab.core.documents import words_of
 from topiclab.core.topic_model import HasTopics, topics_of
 from topiclab.core.topics import Topics
 from topiclab.core.validation import as_counts, check_integer, is_text
-from topiclab.text.corpus import Corpus, ids_of
+from topiclab.text.corpus import Corpus, ids_of, in_order_of
 
 # A text, cut into pieces. Each has the row of its likeliest topic, or None if that is dropped or
 # the piece is not a counted word.
@@ -56,7 +56,7 @@ def document_topics(model: HasTopics, corpus: Any) -> pd.DataFrame:
 def prevalence(model: HasTopics, corpus: Any, by: Any = None) -> pd.DataFrame:
     """Return each topic's share of the tokens in each group of documents.
 
-    `by` is a column of the metadata, or one label per document. Unset, there is one group.
+    `by` is a column of the metadata, or one label per row or whole document. Unset, there is one group.
 
     >>> import topiclab as tl
     >>> corpus = tl.Corpus.from_texts(["ship", "tax tax tax", "ship"], {"year": [1, 1, 2]})
@@ -66,13 +66,7 @@ def prevalence(model: HasTopics, corpus: Any, by: Any = None) -> pd.DataFrame:
     """
     topics = topics_of(model)
     corpus = as_corpus(corpus, topics)
-    if isinstance(by, str):
-        if by not in corpus.metadata:
-            raise KeyError(f"The metadata has no {by!r}. It has {list(corpus.metadata)}.")
-        by = corpus.metadata[by]
-    groups = pd.Series(["all"] * len(corpus) if by is None else by).reset_index(drop=True)
-    if len(groups) != len(corpus):
-        raise ValueError(f"There are {len(corpus)} documents, but {len(groups)} labels.")
+    groups = _groups(corpus, by)
     return _shown(topics, mean_by(*topics.proportions(corpus), groups).dropna())
 
 
@@ -157,6 +151,23 @@ def word_marker(topics: Topics, corpus: Corpus) -> Callable[[int, Vector], Piece
         return [*pieces, (text[done:], None)]
 
     return mark
+
+
+def _groups(corpus: Corpus, by: Any) -> pd.Series:
+    """Return the group of each row."""
+    if isinstance(by, str):
+        if by not in corpus.metadata:
+            raise KeyError(f"The metadata has no {by!r}. It has {list(corpus.metadata)}.")
+        return corpus.metadata[by]
+    by = ["all"] * len(corpus) if by is None else by
+    if len(by) == len(corpus):
+        return pd.Series(in_order_of(corpus.ids, by)).reset_index(drop=True)
+    _, first, place = np.unique(corpus.source, return_index=True, return_inverse=True)
+    if len(by) != len(first):
+        rows = f" in {len(corpus)} passages" if len(corpus) > len(first) else ""
+        raise ValueError(f"There are {len(first)} documents{rows}, but {len(by)} labels.")
+    ids = None if corpus.ids is None else corpus.ids[first]
+    return pd.Series(in_order_of(ids, by)).iloc[place].reset_index(drop=True)
 
 
 def _shown(topics: Topics, table: pd.DataFrame) -> pd.DataFrame:

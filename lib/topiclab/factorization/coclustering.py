@@ -89,7 +89,8 @@ class CoClustering(TopicModel, IterativeModel):
             block means, which on real text mostly sort the words by frequency.
 
     Attributes:
-        row_labels_, column_labels_: The cluster of each training document, and of each word.
+        row_labels_, column_labels_: The cluster of each training document, and of each word,
+            before any merging.
         block_means_: M, document clusters x word clusters.
     """
 

@@ -54,8 +54,9 @@ class Corpus:
         self.vocabulary = np.array(vocabulary, dtype=object)
         self.texts = None if texts is None else list(texts)
         D, V = self.counts.shape
-        self.metadata = _as_table(metadata, D)
-        self.rules, self.ids = lexicon, ids_of(counts) if ids is None else ids
+        self.ids = ids_of(counts) if ids is None else ids
+        self.metadata = _as_table(in_order_of(self.ids, metadata), D)
+        self.rules = lexicon
         self.source = np.arange(D) if source is None else source
         self.skipped: dict[str, str] = {}
         self.reading: dict[str, Any] = {}
@@ -102,7 +103,7 @@ class Corpus:
             tokenizer: A function from a text to its list of words.
         """
         ids, texts = ids_of(texts), as_texts(texts)
-        metadata = _as_table(metadata, len(texts))
+        metadata = _as_table(in_order_of(ids, metadata), len(texts))
         texts, source = cut_into_passages(texts, passage_words)
         X, words = count_words(texts, tokenizer)
         lexicon = Lexicon.suited_to(X, words, tokenizer, language, stop_words, extra_stop_words)
@@ -115,7 +116,7 @@ class Corpus:
             X[:, keep],
             words[keep],
             texts,
-            metadata.iloc[source],
+            metadata.iloc[source].reset_index(drop=True),
             lexicon=replace(lexicon.narrowed_to(words[keep]), passage_words=passage_words),
             source=source,
             ids=None if ids is None else ids[source],
@@ -208,7 +209,7 @@ class Corpus:
             self.counts[rows],
             self.vocabulary,
             texts,
-            self.metadata.iloc[rows],
+            self.metadata.iloc[rows].reset_index(drop=True),
             lexicon=self.rules,
             source=self.source[rows],
             ids=None if self.ids is None else self.ids[rows],
@@ -226,6 +227,15 @@ def _as_table(metadata: Any, D: int) -> pd.DataFrame:
     if len(table) != D:
         raise ValueError(f"There are {D} documents, but metadata has {len(table)} rows.")
     return table.reset_index(drop=True)
+
+
+def in_order_of(ids: pd.Index | None, table: Any) -> Any:
+    """Return a Series or DataFrame in the order of `ids`, if those are the labels that it has."""
+    labels = ids_of(table)
+    if ids is None or labels is None or ids.has_duplicates or labels.has_duplicates:
+        return table
+    rows = labels.get_indexer(ids)
+    return table.iloc[rows] if len(labels) == len(ids) and rows.min() >= 0 else table
 
 
 def ids_of(documents: Any) -> pd.Index | None:
