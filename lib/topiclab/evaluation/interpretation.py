@@ -56,7 +56,7 @@ def document_topics(model: HasTopics, corpus: Any) -> pd.DataFrame:
 def prevalence(model: HasTopics, corpus: Any, by: Any = None) -> pd.DataFrame:
     """Return each topic's share of the tokens in each group of documents.
 
-    `by` is a column of the metadata, or one label per row or whole document. Unset, there is one group.
+    `by` is a column of the metadata, or a label for each row or document. Unset, all are one group.
 
     >>> import topiclab as tl
     >>> corpus = tl.Corpus.from_texts(["ship", "tax tax tax", "ship"], {"year": [1, 1, 2]})
