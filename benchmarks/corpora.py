@@ -18,7 +18,7 @@ def kos() -> tl.Corpus:
 def newsgroups() -> tl.Corpus:
     with tarfile.open(data_folder() / "20news.tar.gz") as tar:
         posts = [file.read() for member in tar if (file := tar.extractfile(member))]
-    return tl.Corpus.from_texts([post.decode("latin-1") for post in posts])
+    return tl.Corpus.from_texts([post.decode("latin-1") for post in posts], clean=False)
 
 
 LOADERS: dict[str, Callable[[], tl.Corpus]] = {

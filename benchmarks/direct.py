@@ -34,7 +34,7 @@ def counts(corpus: tl.Corpus, K: int) -> Contest:
     peer = CountVectorizer(min_df=5)
     right = peer.fit_transform(texts)
     return contest(
-        lambda: tl.Corpus.from_texts(texts, stop_words=None, min_df=5).counts,
+        lambda: tl.Corpus.from_texts(texts, stop_words=None, min_df=5, clean=False).counts,
         {"scikit-learn": lambda: peer.fit_transform(texts)},
         lambda X: float(abs(X - right).sum()),
         0,

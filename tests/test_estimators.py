@@ -25,6 +25,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceW
 TOPIC_MODELS = [
     tl.Unigram(),
     tl.MixtureOfUnigrams(2),
+    tl.MixtureOfUnigrams(2, inference="collapsed"),
     tl.PLSA(2),
     tl.PLSA(2, tempered=False),
     tl.CoClustering(2),

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 import topiclab as tl
-from topiclab.selection import choose_k
 
 
 @pytest.fixture(scope="module")
@@ -26,14 +25,10 @@ def test_the_sweep_cannot_learn_a_test_document_from_its_other_passages(private)
 
 
 def test_one_long_text_cannot_be_split_but_still_gets_a_k():
-    corpus = tl.Corpus.from_texts(
-        ["Ship sea sail. " * 200 + "Tax loan debt. " * 200], passage_words=30
-    )
+    rng, subjects = np.random.default_rng(0), ["ship sea sail mast crew", "tax loan debt coin bank"]
+    text = ". ".join(" ".join(rng.choice(subjects[i // 20].split(), 30)) for i in range(40))
+    corpus = tl.Corpus.from_texts([text], passage_words=30)
     with pytest.raises(ValueError, match="two documents"):
         corpus.split()
-    K, why = choose_k(corpus, tl.LDA(random_state=0))
-    assert K == 2 and "stretches" in why and np.all(corpus.source == 0)
-
-
-def test_k_can_be_chosen_with_seed_words(blocks):
-    assert choose_k(blocks.corpus[:60], tl.LDA(seed_words={"a": ["w0"]}, random_state=0))[0] == 5
+    model = tl.find_topics(corpus, tell=None)
+    assert model.n_components == 2 and "stretches" in model.topics_.choices["notes"][-1]

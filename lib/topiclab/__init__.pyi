@@ -27,6 +27,7 @@ from .reduction.random_projection import RandomProjection, jl_dimension
 from .report.results import write_results
 from .selection import best_k, scoreboard, sweep
 from .storage.archive import load, save
+from .study.finding import find_topics
 from .text.corpus import Corpus
 from .text.readers.read import read_corpus
 from .text.readers.stream import CorpusStream
@@ -62,6 +63,7 @@ __all__ = [
     "datasets",
     "diversity",
     "document_topics",
+    "find_topics",
     "inverse_document_frequency",
     "jl_dimension",
     "left_to_right_perplexity",

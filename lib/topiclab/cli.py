@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 from typer import Argument, Option
@@ -25,6 +25,9 @@ Documents = Annotated[
 Results = Annotated[Path, Argument(metavar="DIR", help="A folder that `fit` wrote.")]
 TextColumn = Annotated[str | None, Option(help="The table's column of text.")]
 Sheet = Annotated[str | None, Option(help="The workbook's sheet.")]
+Unit = Annotated[
+    Literal["lines", "paragraphs"] | None, Option(help="What a document is in one .txt file.")
+]
 Encoding = Annotated[str | None, Option(help="Only if it is guessed wrongly.")]
 DayFirst = Annotated[
     bool | None, Option("--day-first/--month-first", help="How to read 01/02/2024.")
@@ -77,10 +80,26 @@ def fit(
             metavar="K", min=1, max=MOST_TOPICS, help="How many topics. Chosen for you if unset."
         ),
     ] = None,
+    model: Annotated[
+        Literal["auto", "lda", "mixture"], Option(help="By default, the mixture for short texts.")
+    ] = "auto",
+    where: Annotated[
+        list[str] | None,
+        Option(
+            metavar="CONDITION", help="Only rows such as 'year>=1990' or 'party=A|B'. Repeatable."
+        ),
+    ] = None,
     text_column: TextColumn = None,
     sheet: Sheet = None,
     encoding: Encoding = None,
     day_first: DayFirst = None,
+    unit: Unit = None,
+    clean: Annotated[
+        bool, Option(help="Leave out links, markup, repeated text and words of no subject.")
+    ] = True,
+    keep: Annotated[
+        list[str] | None, Option(metavar="WORD,WORD", help="Never set these aside.")
+    ] = None,
     language: Annotated[str | None, Option(help="Such as french. Guessed if unset.")] = None,
     drop: Annotated[list[str] | None, Option(metavar="WORD,WORD", help="More stop words.")] = None,
     min_df: Annotated[
@@ -102,11 +121,10 @@ def fit(
         bool, Option("--overwrite", help="Replace earlier results in DIR.")
     ] = False,
 ) -> None:
-    """Find the topics of your documents, and write tables, a model and a report."""
-    from topiclab import LDA, read_corpus
+    """Find the topics of your documents, and write tables, a model, a report and its methods."""
+    from topiclab import find_topics, read_corpus
     from topiclab.report.notes import on_corpus
     from topiclab.report.results import FILES, check_destination, write_results
-    from topiclab.selection import choose_k
     from topiclab.text.readers.counted import is_counted
 
     with plain_messages():
@@ -119,28 +137,23 @@ def fit(
 
         say(f"Reading {path}")
         corpus = read_corpus(
-            path, text_column, sheet=sheet, encoding=encoding, day_first=day_first,
-            language=language, extra_stop_words=_words(",".join(drop or [])), stem=stem,
-            min_df=min_df, phrases=phrases,
+            path, text_column, sheet=sheet, encoding=encoding, day_first=day_first, unit=unit,
+            where=where or (), language=language, extra_stop_words=_words(*drop or []), stem=stem,
+            min_df=min_df, phrases=phrases, clean=clean,
             passage_words=None if is_counted(path) else passage_words or None,
         )  # fmt: skip
         say("\n".join(on_corpus(corpus, corpus.lengths, corpus.shape[1], corpus.rules)))
-        steering = {
-            name: [corpus.lexicon.word_for(w) for w in words] for name, words in seed_words.items()
-        }
-        model, notes = LDA(seed_words=steering or None, random_state=seed), []
-        if topics is None:
-            topics, why = choose_k(corpus, model)
-            notes.append(why)
-            say(why)
-        say(f"Fitting {topics} topics.")
-        model.set_params(n_components=topics, verbose=sys.stderr.isatty()).fit(corpus)
+        fitted = find_topics(
+            corpus, topics, model=model, seed_words=seed_words, keep=_words(*keep or []),
+            clean=clean, random_state=seed, tell=say,
+        )  # fmt: skip
         say("Refitting from other starts, to see which topics come back.")
-        write_results(
-            model, corpus, out, title=path.resolve().name, notes=notes, overwrite=overwrite
-        )
-        for k, words in enumerate(model.top_words(8).to_numpy()):
-            say(f"{k:3}  {', '.join(words)}")
+        for row in write_results(fitted, corpus, out, overwrite=overwrite).itertuples():
+            say(f"{row.topic:3}  {row.words}")
+            if row.doubts:
+                say(f"     weak: {row.doubts}")
+        if fitted.n_features_in_ < corpus.shape[1]:
+            say(f"{out / 'settings.json'} lists the words set aside. To keep one, add --keep WORD.")
         say(f"Open {out / 'report.html'}. To name topics, edit topics.csv; then `topiclab report`.")
 
 
@@ -153,12 +166,15 @@ def apply(
     sheet: Sheet = None,
     encoding: Encoding = None,
     day_first: DayFirst = None,
+    unit: Unit = None,
     overwrite: Annotated[bool, Option("--overwrite", help="Replace an earlier FILE.")] = False,
 ) -> None:
     """Give new documents the topics of an earlier fit, in a table like its documents.csv."""
     from topiclab.report.labelling import label_files
 
-    reading = dict(text_column=text_column, sheet=sheet, encoding=encoding, day_first=day_first)
+    reading = dict(
+        text_column=text_column, sheet=sheet, encoding=encoding, day_first=day_first, unit=unit
+    )
     with plain_messages():
         table = label_files(folder, path, out, reading, overwrite)
     say(f"Wrote {out}. Documents: {len(table):,}.")
@@ -167,12 +183,12 @@ def apply(
 
 
 @app.command()
-def report(folder: Results) -> None:
+def report(folder: Results, encoding: Encoding = None) -> None:
     """Rebuild the report with the names that you typed into topics.csv."""
     from topiclab.report.results import apply_names
 
     with plain_messages():
-        say("\n".join(apply_names(folder)))
+        say("\n".join(apply_names(folder, encoding)))
     say(f"Open {folder / 'report.html'}.")
 
 
@@ -195,8 +211,8 @@ def grade(
         say(grade_class(submissions, out, problems, seconds, sandbox))
 
 
-def _words(listed: str) -> list[str]:
-    return [word.strip().lower() for word in listed.split(",") if word.strip()]
+def _words(*listed: str) -> list[str]:
+    return [word.strip() for word in ",".join(listed).split(",") if word.strip()]
 
 
 def _named_words(option: str) -> tuple[str, list[str]]:

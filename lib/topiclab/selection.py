@@ -17,12 +17,6 @@ from topiclab.evaluation.perplexity import perplexity
 from topiclab.text.corpus import Corpus
 from topiclab.topics.lda.model import LDA
 
-CANDIDATES = 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 40, 50
-ROWS_PER_TOPIC = 5  # no K is tried that would leave a topic fewer
-FEWEST_ROWS, MOST_ROWS = 20, 20_000  # to compare values of K on
-FEWEST_DOCUMENTS = 10  # with fewer, holding out whole ones would lose too much of the subject
-TOLERANCE = 0.02  # a few more topics must gain this much to be worth reading
-
 
 def scoreboard(
     models: Mapping[Any, Model], train: Any, test: Any, *, verbose: bool = True
@@ -96,27 +90,3 @@ def best_k(table: pd.DataFrame, tolerance: float = 0.01) -> int:
     if not np.isfinite(scores).any():
         raise ValueError("This model has no perplexity. Choose K by its coherence instead.")
     return int(scores.index[scores <= (1 + tolerance) * scores.min()].min())
-
-
-def choose_k(corpus: Corpus, model: LDA) -> tuple[int, str]:
-    """Sweep over K as `topiclab fit` does. Returns the choice, and sentences that explain it."""
-    corpus = corpus[~corpus.empty]
-    D, least = len(corpus), max(2, len(model.seed_words or ()))
-    if D < FEWEST_ROWS:
-        return least, f"Chose {least} topics, as {D} documents are too few to compare more."
-
-    sample, remarks = corpus[:: 1 + D // MOST_ROWS], []
-    if len(np.unique(sample.source)) < FEWEST_DOCUMENTS:
-        sample.source = np.arange(len(sample)) * FEWEST_DOCUMENTS // len(sample)
-        remarks.append("With so few documents, unbroken stretches of them were held out.")
-    ks = [least, *(K for K in CANDIDATES if least < K <= D / ROWS_PER_TOPIC)]
-    table = sweep(sample, ks, model, test_size=0.2 if D < 2000 else 0.1)
-    K = best_k(table, TOLERANCE)
-    if ks[-1] == K:
-        remarks.append("More topics might do better still.")
-    scores = ", ".join(f"{k}: {score:,.0f}" for k, score in table["perplexity"].items())
-    why = (
-        f"Chose {K} topics: the fewest that predict held-out text within {TOLERANCE:.0%} of the "
-        f"best. Perplexity by number of topics was {scores}."
-    )
-    return K, " ".join([why, *remarks])

@@ -11,6 +11,7 @@ from typer.testing import CliRunner
 
 import topiclab as tl
 from topiclab.cli import app
+from topiclab.evaluation.doubts import doubts
 from topiclab.report import contents, results
 
 MARKUP = "</script><img src=x onerror=document.title='hacked'>"
@@ -51,7 +52,7 @@ def out(study, tmp_path):
 
 
 def test_the_sweep_chooses_the_planted_k_and_says_why(study):
-    assert "Chose 3 topics: the fewest that predict held-out text" in study[1]
+    assert "Chose 3 topics, of which" in study[1]
 
 
 def test_each_input_document_has_one_row(out):
@@ -92,6 +93,14 @@ def test_names_from_a_spreadsheet_reach_everything(out):
     pd.testing.assert_frame_equal(after, before.drop(columns="main_topic_name"))
 
 
+def test_a_name_that_excel_cannot_spell_is_kept(out):
+    topics = table(out / "topics.csv").assign(name=["флот", "tax?", ""])
+    for encoding in ("utf-8", "cp1252"):
+        topics.to_csv(out / "topics.csv", index=False, encoding=encoding, errors="replace")
+        run("report", out)
+        assert tl.load(out / "model.npz").names_ == {0: "флот", 1: "tax?"}
+
+
 def test_an_edited_table_of_documents_is_kept(out):
     (out / "documents.csv").write_text("my notes")
     assert "left as it is" in run("report", out).output
@@ -126,8 +135,8 @@ def test_identical_topics_get_real_places(K):
 
 def test_weak_topics_are_flagged():
     closeness, halves = np.array([[1, 0.2], [0.2, 1]]), np.array([0.99, 0.01])
-    scores = halves, np.array([0.3, -0.2]), np.array([0.9, 0.1]), closeness, np.array([0.1, 0.9])
-    assert contents.flags(0, [0, 1], *scores) == [] and len(contents.flags(1, [0, 1], *scores)) == 4
+    scores = halves, np.array([False, True]), np.array([0.9, 0.1]), closeness, np.array([0.1, 0.9])
+    assert list(map(len, doubts([0, 1], *scores))) == [0, 4]
 
 
 def test_the_report_in_a_browser(out, browser):

@@ -72,7 +72,7 @@ def test_apply_refuses_with_the_cause_and_changes_nothing(line, cause):
 def test_a_notebook_gets_the_folder_of_the_command():
     options = {"stem": True, "phrases": True, "passage_words": 200, "day_first": True}
     corpus = tl.read_corpus("in.csv", "body", **options)
-    tl.write_results(tl.LDA(5, random_state=0).fit(corpus), corpus, "mine", title="in.csv")
+    tl.write_results(tl.find_topics(corpus, 5), corpus, "mine")
     for path in Path("results").iterdir():
         assert (Path("mine") / path.name).read_bytes() == path.read_bytes()
 

@@ -188,7 +188,7 @@ def test_a_folder_of_mixed_files(zipped, tmp_path):
         (root / name).write_bytes(b"\0junk")
 
     path = shutil.make_archive(tmp_path / "all", "zip", tmp_path, "study") if zipped else root
-    with pytest.warns(UserWarning, match="Skipped 3"):
+    with pytest.warns(UserWarning, match="Skipped 3:"):
         corpus = tl.read_corpus(path)
     assert [text.split() for text in corpus.texts] == [
         [],

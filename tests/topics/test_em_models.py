@@ -4,7 +4,7 @@ from scipy import sparse, stats
 from scipy.optimize import minimize_scalar
 
 import topiclab as tl
-from topiclab.topics import mixture, plsa
+from topiclab.topics import collapsed_mixture, mixture, plsa
 
 TOY = tl.datasets.toy().counts
 BETA = np.array([[3, 3, 2, 1, 1], [1, 1, 2, 3, 3]]) / 10
@@ -20,6 +20,23 @@ def test_the_mixtures_e_step_by_hand():
     r, log_p = mixture.e_step(TOY, np.array([0.5, 0.5]), BETA)
     np.testing.assert_allclose(r[:, 0], [27 / 28, 81 / 82, 1 / 28, 1 / 28, 0.1, 0.5])
     assert log_p[0] == pytest.approx(np.log(0.0028))
+
+
+@pytest.mark.parametrize("tau", [1, 0.7])
+def test_a_collapsed_sweep_is_em_fitted_without_each_document_in_turn(tau):
+    X, r = TOY.toarray().astype(float), np.random.default_rng(0).dirichlet([1, 1], 6)
+    expected, total = r.copy(), 0
+    for d in range(6):
+        others = np.arange(6) != d
+        _, beta = mixture.m_step(X[others], expected[others], eta=0.5)
+        posterior, log_p = mixture.e_step(X[[d]], (expected[others].sum(axis=0) + 1) / 7, beta)
+        expected[d], total = posterior**tau / (posterior**tau).sum(), total + log_p[0]
+    arrays = TOY.indptr.astype(np.int64), TOY.indices.astype(np.int64), TOY.data.astype(float)
+    assert collapsed_mixture.sweep(*arrays, r, n_wk := X.T @ r, 0.5, float(tau)) == pytest.approx(
+        total
+    )
+    np.testing.assert_allclose(r, expected)
+    np.testing.assert_allclose(n_wk, X.T @ expected)
 
 
 @pytest.mark.parametrize("tau", [1, 0.7])
@@ -60,6 +77,7 @@ def test_aic_and_bic_by_hand():
     "model",
     [
         tl.MixtureOfUnigrams(5),
+        tl.MixtureOfUnigrams(5, inference="collapsed"),
         tl.PLSA(5),
         tl.PLSA(5, tempered=False),
         tl.NMF(5, loss="kl"),

@@ -42,7 +42,8 @@ def test_planted_priors_far_from_the_start_are_learned(inference, alpha, eta, le
     corpus = tl.datasets.sample_lda(alpha, beta, 1200, length, random_state=1).corpus
     model = tl.LDA(K, inference=inference, random_state=0).fit(corpus)
     assert model.alpha_.mean() == pytest.approx(alpha, rel=0.25)
-    assert eta / 2 < model.eta_ < 2 * eta
+    factor = 3 if inference == "online" else 2  # it sees only the words that its sample has met
+    assert eta / factor < model.eta_ < factor * eta
     empty = model.transform(np.zeros((1, 600)))[0]
     np.testing.assert_allclose(empty, model.alpha_ / model.alpha_.sum())
 

@@ -80,6 +80,7 @@ def in_columns(X: Any, vocabulary: Vector | None, rules: Rules | None) -> Passag
         return Passages(X.reindex(columns=vocabulary, fill_value=0))
     if isinstance(X, HasTexts) and X.texts and rules is not None:
         rules = rules.with_tokenizer_from(X.rules)
-        if X.rules not in (None, rules) or not np.array_equal(words, vocabulary):
+        has_every_word = pd.Index(vocabulary, dtype=object).isin(words).all()
+        if X.rules not in (None, rules) or not has_every_word:
             return rules.encode(X.texts, vocabulary)
     return Passages(align_columns(X.counts, words, vocabulary))

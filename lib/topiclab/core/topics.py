@@ -54,6 +54,7 @@ class Topics(WordTables):
         merged_into: For each fitted topic, the number of the topic that it is now part of.
         rule: How a document gets its weight for each fitted topic.
         settings: The model's class, under "model", and its parameters. Empty for other tools.
+        choices: What `tl.find_topics` set aside and chose, if it made the fit.
     """
 
     fitted: Matrix
@@ -63,6 +64,7 @@ class Topics(WordTables):
     _names: dict[int, str]
     _dropped: frozenset[int]
     _settings: dict[str, Any]
+    _choices: dict[str, Any]
 
     def __init__(
         self,
@@ -94,6 +96,7 @@ class Topics(WordTables):
             _names={},
             _dropped=frozenset(),
             _settings={},
+            _choices={},
         )
 
     @property
@@ -111,6 +114,10 @@ class Topics(WordTables):
     @property
     def settings(self) -> dict[str, Any]:
         return deepcopy(self._settings)
+
+    @property
+    def choices(self) -> dict[str, Any]:
+        return deepcopy(self._choices)
 
     @property
     def numbers(self) -> tuple[int, ...]:

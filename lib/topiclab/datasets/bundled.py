@@ -26,7 +26,7 @@ def state_of_the_union(**options: Any) -> Corpus:
     Corpus(14,918 documents, 10,506 words, 778,578 tokens)
     """
     table = pd.read_csv(DATA / "state_of_the_union.csv.xz")
-    return Corpus.from_texts(table.pop("text").tolist(), table, **options)
+    return Corpus.from_texts(table.pop("text").tolist(), table, **{"clean": False, **options})
 
 
 def fashion_mnist() -> tuple[Matrix, Vector]:

@@ -94,7 +94,7 @@ def cranfield(**options: Any) -> Collection:
 
 
 def _collection(documents: str, queries: str, pairs: Matrix, options: dict[str, Any]) -> Collection:
-    corpus = Corpus.from_texts(_abstracts(documents), **{"min_df": 2, **options})
+    corpus = Corpus.from_texts(_abstracts(documents), **{"min_df": 2, "clean": False, **options})
     encoded = corpus.encode(_abstracts(queries))
     relevant = np.zeros((len(encoded), len(corpus)), dtype=bool)
     relevant[tuple((pairs - 1).T)] = True  # by position from 1: Cranfield's query ids have gaps

@@ -140,10 +140,10 @@ def word_marker(topics: Topics, corpus: Corpus) -> Callable[[int, Vector], Piece
     column_of = {word: w for w, word in enumerate(known)}
 
     def mark(d: int, theta: Vector) -> Pieces:
-        spans = [span for span in lexicon.spans(texts[d]) if span[0] in column_of]
+        text, done = lexicon.mended([texts[d]])[0], 0
+        spans = [span for span in lexicon.spans(text) if span[0] in column_of]
         weights = theta * beta[:, [column_of[word] for word, _, _ in spans]].T
         pieces: Pieces = []
-        text, done = texts[d], 0
         for (_, start, end), row in zip(spans, weights.argmax(axis=1).tolist(), strict=True):
             if start >= done and row in shown:
                 pieces += [(text[done:start], None), (text[start:end], row)]

@@ -9,9 +9,10 @@ from topiclab.catalogue import MODELS
 from topiclab.core.arrays import FLOOR, Counts, Matrix, Vector, normalize_rows, with_values
 from topiclab.core.topic_model import HasTopics, topics_of
 from topiclab.core.topics import Topics
-from topiclab.core.validation import check_integer
+from topiclab.core.validation import align_columns, check_integer
 from topiclab.evaluation.matching import match_topics
 from topiclab.text.corpus import Corpus
+from topiclab.text.repeats import counted_once, damped
 
 MARGIN = 0.02  # of overlap: a smaller lead over the average topic could be rounding or luck
 UNSEEN_SHARE = 1 / 3  # of the rows, which one more refit is kept from and then tested on
@@ -42,25 +43,41 @@ def stability(model: HasTopics, X: Any, n_seeds: int = 4) -> Vector:
         warnings.warn(NO_REFITS, stacklevel=2)
         return np.full(len(topics.numbers), np.nan)
 
-    counts = topics.passages(X).counts
-    own = topics.settings.get("random_state")
+    counts, own = as_fitted(topics, X), topics.settings.get("random_state")
     seeds = [seed for seed in range(n_seeds + 1) if seed != own][:n_seeds]
-    beta, refits = topics.components_, (partners(topics, kind, counts, seed) for seed in seeds)
-    overlaps = np.array([np.minimum(beta, refit).sum(axis=1) for refit in refits])
-    if len(beta) == 1:
-        return overlaps.mean(axis=0)
-    with_average = np.minimum(beta, beta.mean(axis=0)).sum(axis=1)
-    overlaps[overlaps <= with_average + MARGIN] = 0
+    overlaps = np.mean([overlaps_with_refit(topics, kind, counts, seed) for seed in seeds], axis=0)
+    if len(overlaps) == 1:
+        return overlaps
 
     rows = np.random.default_rng(0).permutation(np.flatnonzero(counts.sum(axis=1)))
     unseen, seen = (counts[part] for part in np.split(rows, [int(UNSEEN_SHARE * len(rows))]))
     is_real = togetherness(partners(topics, kind, seen, seeds[0]), unseen) > LEAST_Z
-    return np.where(is_real, overlaps.mean(axis=0), 0)
+    return np.where(is_real, overlaps, 0)
 
 
 def model_class(model: HasTopics) -> type | None:
     """Return the class that can repeat a fit, if there is one."""
     return MODELS.get(model.settings.get("model", "")) if isinstance(model, Topics) else type(model)
+
+
+def as_fitted(topics: Topics, X: Any) -> Counts:
+    """Return the counts that the fit saw. `tl.find_topics` leaves repeats out of them."""
+    if not topics.choices.get("clean"):
+        return topics.passages(X).counts
+    has_its_rules = isinstance(X, Corpus) and X.shape[1] > 0 and X.rules == topics.lexicon_
+    corpus = X if has_its_rules else Corpus(topics.passages(X).counts, topics.vocabulary_)
+    counts = damped(
+        align_columns(counted_once(corpus).counts, corpus.vocabulary, topics.vocabulary_)
+    )
+    return counts[counts.sum(axis=1) > 0]
+
+
+def overlaps_with_refit(topics: Topics, kind: type, X: Counts, seed: int) -> Vector:
+    """Return each topic's overlap with its partner, or 0 if the average topic is as near."""
+    beta = topics.components_
+    overlaps = np.minimum(beta, partners(topics, kind, X, seed)).sum(axis=1)
+    with_average = np.minimum(beta, beta.mean(axis=0)).sum(axis=1)
+    return overlaps if len(beta) == 1 else np.where(overlaps > with_average + MARGIN, overlaps, 0)
 
 
 def partners(topics: Topics, kind: type, X: Counts, seed: int) -> Matrix:

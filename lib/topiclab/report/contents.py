@@ -8,7 +8,7 @@ import pandas as pd
 from topiclab.core.arrays import FLOOR, Matrix, Vector, largest
 from topiclab.core.colours import colour
 from topiclab.core.topics import Topics
-from topiclab.evaluation.coherence import coherence
+from topiclab.evaluation.doubts import closeness_of, doubts, top_word_coherence
 from topiclab.evaluation.interpretation import (
     Pieces,
     mean_by,
@@ -38,8 +38,9 @@ def describe(
     place_of = {row: i for i, row in enumerate(shown)}
     numbers, beta = [topics.numbers[row] for row in shown], topics.components_[shown]
     shares, overall = all_shares[shown], np.maximum(all_shares @ topics.components_, FLOOR)
-    scores, stability = coherence(topics, corpus)[shown], stability[shown]
-    closeness = np.sqrt(beta) @ np.sqrt(beta).T
+    scores, is_incoherent = (part[shown] for part in top_word_coherence(topics, corpus, lengths))
+    stability = stability[shown]
+    closeness = closeness_of(beta)
     places, words = topic_map(closeness), [str(word)[:60] for word in topics.vocabulary_]
     ranked = (relevance(topics.components_, all_shares, w)[shown] for w in np.linspace(0, 1, 11))
     candidates = np.hstack([largest(ranking, WORDS_SHOWN) for ranking in ranked])
@@ -47,6 +48,7 @@ def describe(
     by_source = tokens_by(theta[:, shown], lengths, corpus.source)
     # With only a few documents, every topic is bound to be mostly in one.
     concentration = (by_source.max() / by_source.sum()).to_numpy() * (len(by_source) >= 10)
+    flags = doubts(numbers, shares, is_incoherent, stability, closeness, concentration)
     mark = word_marker(topics, corpus) if corpus.texts else lambda d, theta: []
     facts = _facts(corpus, np.unique(typical))
 
@@ -61,7 +63,7 @@ def describe(
             "share": _short(shares[i]),
             "coherence": _short(scores[i]),
             "stability": _short(stability[i]),
-            "flags": flags(i, numbers, shares, scores, stability, closeness, concentration),
+            "flags": flags[i],
             "place": [_short(x) for x in places[i]],
             "words": [
                 [words[w], _short(beta[i, w]), _short(overall[w])] for w in np.unique(candidates[i])
@@ -95,27 +97,6 @@ def topic_map(closeness: Matrix) -> Matrix:
     values, vectors = leading_eigenvectors(centred, min(2, len(centred)))
     places = vectors * np.sqrt(values.clip(0))
     return np.pad(places, ((0, 0), (0, 2 - places.shape[1])))
-
-
-def flags(
-    k: int,
-    numbers: list[int],
-    shares: Vector,
-    scores: Vector,
-    stability: Vector,
-    closeness: Matrix,
-    concentration: Vector,
-) -> list[str]:
-    """Return the reasons to doubt the topic in place k."""
-    others = np.where(np.arange(len(shares)) == k, 0, closeness[k])
-    reasons = {
-        "its top words seldom occur together": scores[k] < 0.05,
-        "it does not come back in refits": stability[k] < 0.4,
-        "it is hardly used": shares[k] < 0.1 / len(shares),
-        "most of it is in one document": concentration[k] > 0.5,
-        f"it is much like topic {numbers[others.argmax()]}": others.max() > 0.85,
-    }
-    return [reason for reason, holds in reasons.items() if holds]
 
 
 def trends(

@@ -21,16 +21,14 @@ def label_files(
     """Write and return a table like documents.csv for `path`, which is read as `reading` says.
 
     A table is taken to have its text where the fit's had, if it has that column. A file with the
-    name of the fit's own is read with all the same options.
+    name of the fit's own is read with all the same options, but every row is labelled.
     """
     check_present(folder, "model.npz", "report-data.json")
     _check_out(out, [path, *(folder / name for name in FILES)], overwrite)
     topics, data = topics_of(load(folder / "model.npz")), read_data(folder)
-    earlier = data["reading"] if path.resolve().name == data["title"] else {}
+    earlier = data["reading"] if path.resolve().name == data["reading"].get("file") else {}
     given = {name: value for name, value in reading.items() if value is not None}
-    corpus = read_uncounted(
-        path, usual_column=data["reading"].get("text_column"), **earlier | given
-    )
+    corpus = read_uncounted(path, data["reading"].get("text_column"), earlier | given)
     if corpus.texts and topics.lexicon_ is None:
         raise ValueError(
             f"The model in {folder} does not know how its text was counted: it was made from "

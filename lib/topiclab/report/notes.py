@@ -14,6 +14,8 @@ METHODS = {
     "gibbs": "Gibbs sampling",
     "variational": "variational inference",
     "online": "online variational inference",
+    "collapsed": "collapsed EM",
+    "em": "EM",
 }
 
 

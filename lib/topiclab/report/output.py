@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-_FORMULA = r"(?![-+]?[\d.]+(?:e[-+]?\d+)?\Z)(?:\s*[=+\-@]|[\t\r])"  # a plain number is harmless
+_FORMULA = r"(?![-+]?[\d.,]+(?:e[-+]?\d+)?\Z)(?:\s*[=+\-@]|[\t\r])"  # a plain number is harmless
 
 
 def write_csv(table: pd.DataFrame, path: Path) -> None:
@@ -27,7 +27,11 @@ def as_typed(cell: Any) -> str:
 def write_page(template: str, path: Path, **values: Any) -> None:
     loader = PackageLoader("topiclab.report")
     pages = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
-    path.write_text(pages.get_template(template).render(values), encoding="utf-8", errors="replace")
+    write_text(pages.get_template(template).render(values), path)
+
+
+def write_text(text: str, path: Path) -> None:
+    path.write_text(text, encoding="utf-8", errors="replace")
 
 
 def _defused(cell: Any) -> Any:

@@ -15,12 +15,14 @@ from topiclab.evaluation.interpretation import as_corpus
 from topiclab.evaluation.stability import NO_REFITS, model_class, stability
 from topiclab.report.contents import MOST_TOPICS, describe
 from topiclab.report.folder import check_writable, locked, staging
+from topiclab.report.methods import as_json, methods, record_of
 from topiclab.report.notes import on_corpus, on_edits, on_fit
-from topiclab.report.output import write_csv, write_page
+from topiclab.report.output import write_csv, write_page, write_text
 from topiclab.report.tables import documents_table, read_names, topics_table
 from topiclab.storage.archive import load, save
 
 FILES = ["topics.csv", "documents.csv", "model.npz", "report.html", "report-data.json"]
+FILES += ["settings.json", "methods.md"]
 FORMAT = 2
 REFITS = 2  # on all the documents: with one, an unlucky start makes a sound topic look unstable
 OLD_STABILITY = (
@@ -36,20 +38,18 @@ def write_results(
     title: str | None = None,
     notes: Sequence[str] = (),
     overwrite: bool = False,
-) -> None:
-    """Write the folder that `topiclab fit` writes: two tables, the model and the report.
+) -> pd.DataFrame:
+    """Write the folder that `topiclab fit` writes, and return its table of topics.
 
     The model is refitted three times on `corpus`, to see which of its topics come back.
 
-    >>> import pandas as pd
     >>> import topiclab as tl
     >>> corpus = tl.datasets.toy()
-    >>> tl.write_results(tl.LDA(2, random_state=0).fit(corpus), corpus, "results")
-    >>> list(pd.read_csv("results/topics.csv"))
+    >>> list(tl.write_results(tl.LDA(2, random_state=0).fit(corpus), corpus, "results"))
     ['topic', 'name', 'words', 'share', 'coherence', 'stability', 'doubts']
 
     Args:
-        title: What the report calls the documents. By default, the folder's name.
+        title: What the report calls the documents. By default, their file's or the folder's name.
         notes: Sentences of your own, for the top of the report.
         overwrite: Replace earlier results, with any names that were typed into them.
     """
@@ -69,9 +69,10 @@ def write_results(
     data = describe(topics, corpus, theta, lengths, repeats)
     data |= {
         "format": FORMAT,
-        "title": folder.resolve().name if title is None else title,
+        "title": title or corpus.reading.get("file", folder.resolve().name),
         "notes": [
             *on_corpus(corpus, lengths, len(topics.vocabulary_), topics.lexicon_),
+            *topics.choices.get("notes", []),
             *notes,
             on_fit(topics.settings, len(topics.fitted)),
             *on_edits(topics.merged_into, topics.dropped),
@@ -81,10 +82,14 @@ def write_results(
         "reading": corpus.reading,
     }
     saved = model if type(model) in MODELS.values() else topics
+    table, record = topics_table(topics, data["topics"]), record_of(topics, corpus, lengths)
     with locked(folder), staging(folder) as scratch:
         check_destination(folder, overwrite)  # again: another run may have ended during this one
-        write_csv(topics_table(topics, data["topics"]), scratch / "topics.csv")
+        write_csv(table, scratch / "topics.csv")
+        write_text(as_json(record), scratch / "settings.json")
+        write_text(methods(record, data["topics"]), scratch / "methods.md")
         _write_named(saved, data, documents_table(topics, corpus, theta, lengths), scratch)
+    return table
 
 
 def check_destination(folder: Path, overwrite: bool) -> None:
@@ -105,11 +110,11 @@ def check_present(folder: Path, *names: str) -> None:
             raise ValueError(f"{folder} has no {name}. Give the folder that `topiclab fit` wrote.")
 
 
-def apply_names(folder: Path) -> list[str]:
+def apply_names(folder: Path, encoding: str | None = None) -> list[str]:
     """Rebuild the results with the names in topics.csv. Returns what there is to tell."""
     check_present(folder, "topics.csv", "model.npz", "report-data.json")
     with locked(folder):  # from before the reading, so that no other run's files are mixed in
-        return _rebuild(folder)
+        return _rebuild(folder, encoding)
 
 
 def read_data(folder: Path) -> dict[str, Any]:
@@ -129,14 +134,14 @@ def read_data(folder: Path) -> dict[str, Any]:
     return data
 
 
-def _rebuild(folder: Path) -> list[str]:
+def _rebuild(folder: Path, encoding: str | None) -> list[str]:
     model, data = load(folder / "model.npz"), read_data(folder)
     if [model.numbers[i] for i in model.shown] != [topic["number"] for topic in data["topics"]]:
         raise ValueError(
             f"model.npz has other topics than the report in {folder}. To report on an edited "
             "model, use tl.write_results."
         )
-    model = model.name_topics(read_names(folder / "topics.csv", model.numbers))
+    model = model.name_topics(read_names(folder / "topics.csv", encoding, model))
     n_named = sum(topic["number"] in model.names_ for topic in data["topics"])
     told, table = [f"Named {n_named} of {len(data['topics'])} topics."], folder / "documents.csv"
     if table.exists() and _fingerprint(table) == data["documents"]:

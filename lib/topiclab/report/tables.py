@@ -8,6 +8,7 @@ import pandas as pd
 
 from topiclab.core.arrays import Matrix, Vector
 from topiclab.core.topics import Topics
+from topiclab.core.word_tables import WordTables
 from topiclab.evaluation.interpretation import mean_by
 from topiclab.report.output import as_typed
 from topiclab.text.corpus import Corpus
@@ -36,7 +37,9 @@ def documents_table(topics: Topics, corpus: Corpus, theta: Matrix, lengths: Vect
         front["id"] = corpus.ids[first]
     found = pd.DataFrame(
         {
-            "text_start": _starts(corpus.texts, place) if corpus.texts else "",
+            "text_start": _starts((topics.lexicon_ or corpus.lexicon).mended(corpus.texts), place)
+            if corpus.texts
+            else "",
             "tokens": np.bincount(place, lengths).round().astype(int),
             "main_topic": main,
             "main_topic_name": main.map(topics.names_),
@@ -44,24 +47,32 @@ def documents_table(topics: Topics, corpus: Corpus, theta: Matrix, lengths: Vect
     ).join(shares.round(5).add_prefix("topic_"))
     ours = {*front, *found}
     metadata = corpus.metadata.iloc[first].reset_index(drop=True)
+    for name in metadata.columns.intersection(corpus.as_typed.columns):
+        metadata[name] = corpus.as_typed[name].to_numpy()[documents]
     metadata = metadata.rename(columns=lambda name: f"{name} (input)" if name in ours else name)
     return pd.concat([front, metadata, found], axis=1)
 
 
-def read_names(path: Path, numbers: tuple[int, ...]) -> dict[int, str]:
+def read_names(path: Path, encoding: str | None, topics: WordTables) -> dict[int, str]:
     """Return the names in a topics.csv, however a spreadsheet has saved it."""
     names: dict[int, str] = {}
     try:
-        for row in rows_of(path):
+        for row in rows_of(path, encoding):
             cells = {name.casefold(): cell.strip() for name, cell in row.items()}
             if not {"topic", "name"} <= cells.keys():
                 raise ValueError("it needs the columns topic and name")
-            if cells["topic"] not in map(str, numbers) or int(cells["topic"]) in names:
+            if cells["topic"] not in map(str, topics.numbers) or int(cells["topic"]) in names:
                 raise ValueError(f"{cells['topic']!r} is repeated, or is not one of the topics")
             names[int(cells["topic"])] = as_typed(cells["name"])
     except ValueError as error:
         raise ValueError(f"Cannot read {path.name}: {error}.") from error
-    return names
+    # Excel's plain CSV has a ? for each letter that its code page lacks. That is no new name.
+    return {k: name for k, name in names.items() if not _is_damaged(name, topics.names_.get(k, ""))}
+
+
+def _is_damaged(name: str, earlier: str) -> bool:
+    pairs = zip(name, earlier, strict=False)
+    return len(name) == len(earlier) and all(a == b or (a == "?" and b > "~") for a, b in pairs)
 
 
 def _starts(texts: list[str], place: Vector) -> list[str]:

@@ -10,7 +10,7 @@ import pandas as pd
 from topiclab.core.arrays import Counts, Vector
 from topiclab.core.splits import split_documents
 from topiclab.core.validation import align_columns, tidy_sparse
-from topiclab.text.counting import as_texts, choose_words, count_words
+from topiclab.text.counting import as_texts, choose_words
 from topiclab.text.lexicon import Lexicon
 from topiclab.text.passages import cut_into_passages
 from topiclab.text.tokenizer import Span, Tokenizer, tokenize
@@ -33,8 +33,9 @@ class Corpus:
         rules: The Lexicon that its texts were counted by, or None if the counts came ready made.
         ids: For each row, its text's label in the Series that held it; otherwise None.
         source: For each row, the number of the original text that it is, or is a passage of.
-        skipped: The files that `read_corpus` could not use, each with the reason.
+        skipped: The files and rows that `read_corpus` did not use, each with the reason.
         reading: The text column, and the other options that `read_corpus` read its path with.
+        as_typed: The cells of the metadata as the file had them, in a row for each `source`.
         unknown_tokens: For each document, how many tokens `encode` found outside the vocabulary.
     """
 
@@ -60,6 +61,7 @@ class Corpus:
         self.source = np.arange(D) if source is None else source
         self.skipped: dict[str, str] = {}
         self.reading: dict[str, Any] = {}
+        self.as_typed = pd.DataFrame()
         self.unknown_tokens = np.zeros(D, int) if unknown_tokens is None else unknown_tokens
 
         if self.vocabulary.shape != (V,) or len(set(self.vocabulary)) != V:
@@ -82,6 +84,7 @@ class Corpus:
         min_df: int | None = None,
         max_df: float = 1.0,
         tokenizer: Tokenizer = tokenize,
+        clean: bool = True,
     ) -> Self:
         """Tokenize and count. Every text keeps its row, even if no word of it is left.
 
@@ -101,23 +104,28 @@ class Corpus:
                 below 200 documents, rising to 5 from 800.
             max_df: Drop the words that occur in more than this share of the documents.
             tokenizer: A function from a text to its list of words.
+            clean: Mend text that was decoded twice, spell out HTML's entities, and count no link,
+                address, mention, retweet mark or tag.
         """
-        ids, texts = ids_of(texts), as_texts(texts)
+        lexicon = Lexicon(tokenizer, passage_words=passage_words, clean=clean)
+        ids, texts = ids_of(texts), lexicon.mended(texts)
         metadata = _as_table(in_order_of(ids, metadata), len(texts))
-        texts, source = cut_into_passages(texts, passage_words)
-        X, words = count_words(texts, tokenizer)
-        lexicon = Lexicon.suited_to(X, words, tokenizer, language, stop_words, extra_stop_words)
-        lexicon = lexicon.with_stems(X, words) if stem else lexicon
+        texts, source = cut_into_passages(texts, passage_words, clean)
+        X, words = lexicon.count_tokens(texts)
+        lexicon = lexicon.suited_to(X, words, language, stop_words, extra_stop_words)
+        if lexicon.changes_case:
+            X, words = lexicon.count_tokens(texts)
+        lexicon = lexicon.with_stems(X, words, extra_stop_words) if stem else lexicon
         lexicon = lexicon.with_phrases(texts) if phrases else lexicon
         X, words = lexicon.count(texts) if phrases else lexicon.merge(X, words)
         df = np.bincount(X.indices, minlength=len(words))
-        keep = choose_words(df, len(texts), words, lexicon.stop_words, min_df, max_df)
+        keep, min_df = choose_words(df, len(texts), words, lexicon.stop_words, min_df, max_df)
         return cls(
             X[:, keep],
             words[keep],
             texts,
             metadata.iloc[source].reset_index(drop=True),
-            lexicon=replace(lexicon.narrowed_to(words[keep]), passage_words=passage_words),
+            lexicon=replace(lexicon.narrowed_to(words[keep]), min_df=min_df, max_df=max_df),
             source=source,
             ids=None if ids is None else ids[source],
         )
@@ -130,7 +138,7 @@ class Corpus:
 
     def encode(self, texts: Iterable[str], metadata: Any = None) -> Self:
         """Count new texts with this corpus's tokenizer and words, in this corpus's columns."""
-        ids, texts = ids_of(texts), as_texts(texts)
+        ids, texts = ids_of(texts), self.lexicon.mended(texts)
         X, words = self.lexicon.count(texts)
         counts = align_columns(X, words, self.vocabulary)
         unknown = ~pd.Index(words, dtype=object).isin([*self.lexicon.stop_words, *self.vocabulary])

@@ -61,8 +61,11 @@ def count_words(texts: Iterable[str], tokenizer: Tokenizer) -> tuple[Counts, Vec
 
 def choose_words(
     df: Vector, D: int, words: Vector, stop_words: frozenset[str], min_df: int | None, max_df: float
-) -> Vector:
-    """Return the columns to keep, in alphabetical order. Word w is in df_w of D documents."""
+) -> tuple[Vector, int]:
+    """Return the columns to keep, in alphabetical order, and the min_df that they met.
+
+    Word w is in df_w of D documents.
+    """
     if not 0 < max_df <= 1:
         raise ValueError(f"max_df is a share of the documents, above 0 and up to 1; got {max_df}.")
     keep = ~pd.Index(words, dtype=object).isin(stop_words)
@@ -76,7 +79,7 @@ def choose_words(
     (columns,) = np.nonzero(keep & (df >= min_df))
     if len(columns) == 0:
         raise ValueError(f"No word is left with min_df={min_df} and max_df={max_df}. Loosen them.")
-    return columns[np.argsort(words[columns])]
+    return columns[np.argsort(words[columns])], min_df
 
 
 def _tally[Item: Hashable](rows: Iterable[list[Item]]) -> tuple[Counts, list[Item]]:

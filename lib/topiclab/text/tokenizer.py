@@ -71,7 +71,7 @@ def _spans_of(match: regex.Match) -> list[Span]:
 def _words_of(written: str) -> list[str]:
     word = written.lower()
     if not word.isascii():
-        word = unicodedata.normalize("NFKC", written).lower().translate(_SPELLING)
+        word = unicodedata.normalize("NFKC", written).replace("İ", "i").lower().translate(_SPELLING)
         if len(word) > _LONGEST_IDEOGRAPHIC_WORD and _STARTS_WITH_IDEOGRAPH(word):
             return [word[i : i + 2] for i in range(len(word) - 1)]
     return [word.removesuffix("'s")] if word[:1].isalpha() else []

@@ -11,7 +11,9 @@ from topiclab.core.arrays import Counts, Matrix, Seed, Vector, row_sums, sum_row
 from topiclab.core.fitting import IterativeModel, Steps
 from topiclab.core.kernels import matmul
 from topiclab.core.topic_model import TopicModel
+from topiclab.core.validation import check_choice, check_number
 from topiclab.factorization.start import first_topics
+from topiclab.topics.collapsed_mixture import TEMPERED_SWEEPS, collapsed_steps
 from topiclab.topics.priors import on_eta
 from topiclab.topics.unigram import choose_eta, smoothed
 
@@ -66,6 +68,8 @@ class MixtureOfUnigrams(TopicModel, IterativeModel):
 
     Args:
         n_components: K, the number of topics.
+        inference: "em", or "collapsed", which leaves each document out of its own counts. That is
+            slower, but better on short texts. Its `history_` is the log-probability so left out.
         eta: The pseudo-count that is added to each word in each topic. If unset, it is learned
             from the first grouping of the documents and then held fixed.
         init: "svd" starts from clusters of the documents, "random" from noise.
@@ -79,6 +83,7 @@ class MixtureOfUnigrams(TopicModel, IterativeModel):
         self,
         n_components: int = 10,
         *,
+        inference: str = "em",
         eta: float | None = None,
         init: str = "svd",
         max_iter: int = 500,
@@ -87,6 +92,7 @@ class MixtureOfUnigrams(TopicModel, IterativeModel):
         verbose: bool = False,
     ) -> None:
         self.n_components = n_components
+        self.inference = inference
         self.eta = eta
         self.init = init
         self.max_iter = max_iter
@@ -99,10 +105,15 @@ class MixtureOfUnigrams(TopicModel, IterativeModel):
         return self.topics_.add_merged(self.topics_.sizes)
 
     def _fit(self, X: Counts) -> None:
+        check_choice("inference", self.inference, ["em", "collapsed"])
         K = self.n_components
         beta = first_topics(X, K, self.init, np.random.default_rng(self.random_state))
         r, _ = e_step(X, np.full(K, 1 / K), beta)
         hard_counts = sum_rows_by(X, r.argmax(axis=1), K)
         self.eta_ = choose_eta(hard_counts, self.eta, on_eta(X.shape[0]))
-        pi, beta = self._iterate(em_steps(X, r, self.eta_))
+        if self.inference == "em":
+            pi, beta = self._iterate(em_steps(X, r, self.eta_))
+        else:
+            check_number("eta", self.eta_)
+            pi, beta = self._iterate(collapsed_steps(X, r, self.eta_), TEMPERED_SWEEPS + 3)
         self._found(beta, pi, OneTopicEach())

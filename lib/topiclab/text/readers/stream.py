@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from topiclab.core.validation import check_integer
 from topiclab.text.corpus import Corpus
-from topiclab.text.counting import choose_words, count_words
+from topiclab.text.counting import choose_words
 from topiclab.text.lexicon import Lexicon
 from topiclab.text.readers.read import warn_of_skipped
 from topiclab.text.readers.sources import Source
@@ -21,7 +22,7 @@ class CorpusStream:
     """Reads a path once to choose the words. Each loop over it then yields Corpus batches.
 
     It takes the paths and options of `read_corpus`, with no limit on size, except for counted
-    formats, stems, phrases and passages. Metadata stays as it is written in the file.
+    formats, `where`, stems, phrases and passages. Metadata stays as it is written in the file.
 
     >>> import pandas as pd
     >>> import topiclab as tl
@@ -48,32 +49,35 @@ class CorpusStream:
         max_words: int = 50_000,
         sheet: str | None = None,
         encoding: str | None = None,
+        unit: str | None = None,
         language: str | None = None,
         stop_words: str | Collection[str] | None = "auto",
         extra_stop_words: Collection[str] = (),
         min_df: int | None = None,
         max_df: float = 1.0,
         tokenizer: Tokenizer = tokenize,
+        clean: bool = True,
     ) -> None:
         check_integer("batch_size", batch_size)
         check_integer("max_words", max_words)
-        self._source = Source(Path(path).expanduser(), text_column, sheet, encoding)
+        self._source = Source(Path(path).expanduser(), text_column, sheet, encoding, unit)
         self.batch_size, self.n_documents, self.skipped = batch_size, 0, self._source.skipped
         tally: Counter[str] = Counter()
+        lexicon = Lexicon(tokenizer, clean=clean)
         for texts, _ in self._source.batches(batch_size):
-            X, words = count_words(texts, tokenizer)
+            mended = lexicon.mended(texts)
             if not self.n_documents:
-                lexicon = Lexicon.suited_to(
-                    X, words, tokenizer, language, stop_words, extra_stop_words
-                )
-            X, words = lexicon.merge(X, words)
+                X, words = lexicon.count_tokens(mended)
+                lexicon = lexicon.suited_to(X, words, language, stop_words, extra_stop_words)
+            X, words = lexicon.count(mended)
             tally.update(dict(zip(words, np.bincount(X.indices).tolist(), strict=True)))
             if len(tally) > MOST_CANDIDATES:
                 tally = Counter(dict(tally.most_common(MOST_CANDIDATES // 2)))
             self.n_documents += len(texts)
 
         words, df = np.array(list(tally), dtype=object), np.array(list(tally.values()))
-        keep = choose_words(df, self.n_documents, words, lexicon.stop_words, min_df, max_df)
+        keep, min_df = choose_words(df, self.n_documents, words, lexicon.stop_words, min_df, max_df)
+        lexicon = replace(lexicon, min_df=min_df, max_df=max_df)
         self.vocabulary = words[keep[np.sort(np.argsort(-df[keep], kind="stable")[:max_words])]]
         self._blank = Corpus(np.zeros((1, len(self.vocabulary))), self.vocabulary, lexicon=lexicon)
         warn_of_skipped(self.skipped)

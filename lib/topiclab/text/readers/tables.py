@@ -1,8 +1,8 @@
-"""Read CSV, Excel, JSON Lines and Parquet files as a sequence of rows with named cells."""
+"""Read a table, from CSV, Excel, JSON or Parquet, as a sequence of rows with named cells."""
 
 import csv
-import json
 import re
+import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date, datetime, time
@@ -14,46 +14,55 @@ from typing import Any
 from python_calamine import CalamineWorkbook, SheetTypeEnum
 
 from topiclab.core.process import BorrowedSetting
-from topiclab.text.readers.decoding import lines_of
+from topiclab.text.readers.decoding import lines_of, suffix_of
 from topiclab.text.readers.limits import (
     MOST_IN_MEMORY,
     MOST_PER_DOCUMENT,
-    check_size,
     check_unpacked,
 )
+from topiclab.text.readers.records import Row, json_rows, parquet_rows
 
-type Row = dict[str, Any]
 SAMPLE_LINES = 2000
 TEXT_NAMES = {"text", "texts", "content", "body", "document", "review", "comment", "abstract"}
-SUFFIXES = {
-    ".csv",
-    ".tsv",
-    ".tab",
-    ".xlsx",
-    ".xlsm",
-    ".xls",
-    ".ods",
-    ".jsonl",
-    ".ndjson",
-    ".parquet",
-}
+WORKBOOKS, JSON = {".xlsx", ".xlsm", ".xls", ".ods"}, {".json", ".jsonl", ".ndjson"}
+SUFFIXES = {".csv", ".tsv", ".tab", ".parquet", *WORKBOOKS, *JSON}
+_FIGURE = r"[-\d.,/: ]*\d"
+PROSE = 4  # words: a cell with as many is a text, or else a survey's question
 
 
 def rows_of(path: Path, encoding: str | None = None, sheet: str | None = None) -> Iterator[Row]:
-    suffix = path.suffix.lower()
-    if suffix in (".jsonl", ".ndjson"):
-        return _json_lines(lines_of(path, encoding))
-    if suffix == ".parquet":
-        return _parquet(path)
-    if suffix in (".xlsx", ".xlsm", ".xls", ".ods"):
-        return _under_header(_sheet(path, sheet))
-    return _under_header(_delimited(lines_of(path, encoding)))
+    suffix = suffix_of(path)
+    if suffix in JSON:
+        return json_rows(lines_of(path, encoding), one_a_line=suffix != ".json")
+    if suffix not in {".parquet", *WORKBOOKS}:
+        return delimited_rows(lines_of(path, encoding))
+    if suffix != path.suffix.lower():
+        raise ValueError(f"a {suffix} file must be unpacked first")
+    return parquet_rows(path) if suffix == ".parquet" else _under_header(_sheet(path, sheet))
+
+
+def delimited_rows(lines: Iterator[str]) -> Iterator[Row]:
+    return _under_header(_delimited(lines))
+
+
+def is_tabbed(lines: list[str]) -> bool:
+    """Whether a plain-text file is a table: names between tabs, over rows of the same width."""
+    with _long_cells:
+        rows = [row for row in csv.reader(lines, delimiter="\t") if _filled(row)]
+    if len(rows) < 2:
+        return False
+    widths = Counter(map(len, rows))
+    width, n_rows = widths.most_common(1)[0]
+    across = [row for row in rows if len(row) == width and len(_filled(row)) > 1]
+    is_regular = n_rows >= 0.9 * len(rows) - 1 and len(across) > max(1, n_rows / 2)
+    return is_regular and not _is_data(across[0], across[1:])
 
 
 def _delimited(lines: Iterator[str]) -> Iterator[list[str]]:
     head = [
         line for line in islice(lines, SAMPLE_LINES) if not re.fullmatch(r'"?sep=.?"?\s*', line)
     ]
+    # csv.Sniffer takes the commas of prose for delimiters, and fails on a lone column.
     # Some programs write tabs with no quoting at all, so there a quotation mark is just a mark.
     styles = [(d, csv.QUOTE_MINIMAL) for d in "\t,;|"] + [("\t", csv.QUOTE_NONE)]
     with _long_cells:
@@ -124,19 +133,42 @@ def _under_header(rows: Iterable[list[Any]]) -> Iterator[Row]:
     if not any(_filled(row) for _, row in head):
         raise ValueError("it is empty")
     start = _find_header([row for _, row in head])
-    header = head[start][1]
-    used = sorted({i for _, row in head[start:] for i in _filled(row) if i < len(header)})
-    names = _distinct([str(header[i]).strip() or f"column {i + 1}" for i in used])
+    header, body = head[start][1], [row for _, row in head[start + 1 :] if _filled(row)]
+    if _is_data(header, body):
+        raise ValueError("its first row looks like data. Add a row of column names above it")
+    if _has_row_names(header, body):
+        header = ["row", *header]
+    names = _distinct([str(cell).strip() or f"column {i + 1}" for i, cell in enumerate(header)])
+    named, used = set(_filled(header)), {i for row in body for i in _filled(row[: len(header)])}
+    if len(named) == 1 and len(names[min(named)].split()) >= PROSE:
+        warnings.warn(f"Took {names[min(named)][:60]!r} for the column's name.", stacklevel=2)
     for n, row in chain(head[start + 1 :], numbered):
-        if _filled(row[len(header) :]):
+        filled = _filled(row)
+        if filled and filled[-1] >= len(header):
             raise ValueError(
                 f"row {n} has {len(row)} cells, but the header has {len(header)}. A text that "
                 "holds the delimiter must be in quotation marks"
             )
-        if _filled(row) or len(header) == 1:
-            yield {
-                name: row[i] if i < len(row) else "" for name, i in zip(names, used, strict=True)
-            }
+        if filled or len(header) == 1:
+            used.update(filled)
+            yield {names[i]: row[i] if i < len(row) else "" for i in sorted(named | used)}
+
+
+def _has_row_names(header: list[Any], body: list[list[Any]]) -> bool:
+    """Whether every row begins with a distinct name, over which R writes no heading."""
+    has_one_more = len(header) > 1 and {len(row) for row in body} == {len(header) + 1}
+    is_cut_prose = any(str(cell).startswith(" ") for row in body for cell in row)
+    return has_one_more and not is_cut_prose and len({row[0] for row in body}) == len(body)
+
+
+def _is_data(first: list[Any], body: list[list[Any]]) -> bool:
+    """Whether a first row has a text, and a figure or a label that recurs in its column."""
+    cells = [str(cell).strip() for cell in first]
+    recurs = (cells[i] == str(row[i]).strip() for row in body for i in _filled(row[: len(cells)]))
+    if body and all(first != row for row in body) and any(recurs):
+        return any(len(cell.split()) > 1 for cell in cells)
+    has_figure = any(re.fullmatch(_FIGURE, cell) for cell in cells)
+    return has_figure and any(len(cell.split()) >= PROSE for cell in cells)
 
 
 def _find_header(rows: list[list[Any]]) -> int:
@@ -151,18 +183,21 @@ def _find_header(rows: list[list[Any]]) -> int:
             if "".join(map(str, row)).strip().casefold() in TEXT_NAMES
         )
         return next(named, next(n for n, cells in enumerate(filled) if cells))
-    last = max((i for i, n in uses.items() if n > len(rows) / 2), default=min(uses))
-    across = (
-        n
-        for n, cells in enumerate(filled)
-        if last in cells and 2 * len(cells) >= len(uses) and len(rows[n]) >= width
-    )
-    start = next(across, 0)
-    if any(re.fullmatch(r"[-\d.,/: ]*\d", str(cell)) for cell in rows[start]) and any(
-        len(str(cell).split()) > 4 for cell in rows[start]
-    ):
-        raise ValueError("its first row looks like data. Add a row of column names above it")
-    return start
+    usual = [i for i, n in uses.items() if n > len(rows) / 2] or [min(uses)]
+    for n, cells in enumerate(filled):
+        is_wide = len(rows[n]) >= width - 1 and 2 * len(cells) >= len(uses)
+        reaches_the_end = max(usual) in cells and len(rows[n]) >= width
+        # The last column may have no name. Then the row must name every other, and the text.
+        is_named = any(str(cell).strip().casefold() in TEXT_NAMES for cell in rows[n])
+        lacks_one = len(cells) >= max(2, len(usual) - 1) and not _is_caption(rows[n])
+        if is_wide and (reaches_the_end or is_named or lacks_one):
+            return n
+    return 0
+
+
+def _is_caption(row: list[Any]) -> bool:
+    """Whether a row is like "Exported:", "3 May 2024"."""
+    return any(re.search(r"\d{4}|:\s*$", str(cell)) for cell in row)
 
 
 def _filled(row: list[Any]) -> list[int]:
@@ -176,31 +211,3 @@ def _distinct(names: list[str]) -> list[str]:
         f"{name} {names[:i].count(name) + 1}" if name in names[:i] else name
         for i, name in enumerate(names)
     ]
-
-
-def _json_lines(lines: Iterator[str]) -> Iterator[Row]:
-    for n, line in enumerate(lines, 1):
-        if line.strip():
-            try:
-                record = json.loads(line)
-            except json.JSONDecodeError as error:
-                raise ValueError(f"line {n} is not valid JSON: {error.msg}") from error
-            cells = record if isinstance(record, dict) else {"text": record}
-            yield {
-                k: json.dumps(v, ensure_ascii=False) if isinstance(v, dict | list) else v
-                for k, v in cells.items()
-            }
-
-
-def _parquet(path: Path) -> Iterator[Row]:
-    from pyarrow.parquet import ParquetFile
-
-    with ParquetFile(path) as file:
-        for group in range(file.num_row_groups):
-            check_size(
-                file.metadata.row_group(group).total_byte_size,
-                MOST_IN_MEMORY,
-                "a row group unpacks to",
-            )
-        for batch in file.iter_batches(2000):
-            yield from batch.to_pylist()

@@ -1,0 +1,94 @@
+"""Find the words that belong to no subject, such as "said" in the news (lecture 18).
+
+A word that names a subject shows it in two ways, and a general word in neither:
+
+- It keeps to some kinds of document. The kinds are clusters, found without the commonest words,
+  which would otherwise make clusters of their own. Its preference is the KL divergence of the
+  clusters of its documents from those of all words' documents.
+- It comes in bursts, and so is in fewer documents than its count would fill at random. Its
+  burstiness is the log of that ratio: the residual IDF of Church and Gale (1995).
+"""
+
+import numpy as np
+from scipy.special import rel_entr
+
+from topiclab.core.arrays import Counts, Vector, normalize_rows, sum_rows_by, with_values
+from topiclab.factorization.start import cluster_documents
+from topiclab.text.repeats import damped
+from topiclab.topics.lda.model import LDA
+
+FEWEST_ROWS = 20  # that a word must be in, to be judged
+MOST_CLUSTERS, ROWS_PER_CLUSTER, N_CLUSTERINGS = 24, 15, 3
+# The commonest words make up this share of the nonzeros, and are this many times as common as the
+# median word that is judged.
+COMMON_SHARE, COMMON_RATIO = 0.3, 1.5
+# A general word's preference and burstiness add up to less than this. Short texts have no room for
+# a burst, so there less is asked.
+LEAST_SCORE = {10: 0.08, 30: 0.3}  # by the median number of tokens in a row
+# A pilot fit then catches the very common words that would head many topics at once.
+PILOT_TOPICS, FEWEST_PILOT_ROWS, MOST_PILOT_ROWS = 24, 400, 10_000
+VERY_COMMON = 0.04  # of the rows
+LEAST_DIVERGENCE = 1.2  # from the topics' shares: as for a word that is even over 3 in 10 of them
+SURE_PREFERENCE = 0.35  # a word with more names a subject, however many topics that is cut into
+
+
+def general_words(X: Counts, rng: np.random.Generator) -> Vector:
+    """Return whether each word is general. X has no empty row."""
+    df = np.bincount(X.indices, minlength=X.shape[1])
+    (judged,) = np.nonzero(df >= FEWEST_ROWS)
+    general = np.zeros(X.shape[1], dtype=bool)
+    if len(judged) == 0 or X.shape[0] < 2 * ROWS_PER_CLUSTER:
+        return general
+    length, preferences = np.median(X.sum(axis=1)), preference(X, rng)[judged]
+    scores = preferences + np.maximum(burstiness(X, judged), 0)
+    least = np.interp(length, list(LEAST_SCORE), list(LEAST_SCORE.values()))
+    general[judged] = _is_low(scores, least)
+
+    if X.shape[0] >= FEWEST_PILOT_ROWS and length > min(LEAST_SCORE):
+        is_suspect = _is_low(preferences, SURE_PREFERENCE) & (df[judged] > VERY_COMMON * X.shape[0])
+        is_spread = np.zeros_like(general)
+        is_spread[~general] = pilot_divergence(X[:, ~general], rng) < LEAST_DIVERGENCE
+        general[judged] |= is_suspect & is_spread[judged]
+    return general
+
+
+def _is_low(scores: Vector, least: float) -> Vector:
+    """Where no word scores much, the subjects are merely faint, and less is asked."""
+    return scores < min(least, np.quantile(scores, 0.9) / 2)
+
+
+def pilot_divergence(X: Counts, rng: np.random.Generator) -> Vector:
+    """Return KL(P(topic | word) || P(topic)) under a rough fit of LDA."""
+    pilot = LDA(PILOT_TOPICS, max_iter=30, tol=0, random_state=rng)
+    n_kw = pilot.fit(damped(X[:: 1 + X.shape[0] // MOST_PILOT_ROWS])).counts_
+    return rel_entr(normalize_rows(n_kw.T), n_kw.sum(axis=1) / n_kw.sum()).sum(axis=1)
+
+
+def preference(X: Counts, rng: np.random.Generator) -> Vector:
+    """Return KL(P(cluster | word) || P(cluster)), less what so few rows would give by chance."""
+    df = np.bincount(X.indices, minlength=X.shape[1])
+    by_df = np.argsort(-df, kind="stable")
+    least_common = max(
+        df[by_df[df[by_df].cumsum().searchsorted(COMMON_SHARE * X.nnz)]],
+        COMMON_RATIO * np.median(df[df >= FEWEST_ROWS]),
+    )
+    (rarer,) = np.nonzero(df <= least_common)
+    X = X[X[:, rarer].sum(axis=1) > 0]
+    present, K = (
+        with_values(X, np.ones(X.nnz)),
+        min(MOST_CLUSTERS, X.shape[0] // ROWS_PER_CLUSTER + 1),
+    )
+    divergences = []
+    for _ in range(N_CLUSTERINGS):
+        n_kw = sum_rows_by(present, cluster_documents(X[:, rarer], K, rng), K)
+        overall = np.maximum(n_kw.sum(axis=1), 1) / X.nnz
+        divergences.append(rel_entr(normalize_rows(n_kw.T), overall).sum(axis=1))
+    return np.mean(divergences, axis=0) - (K - 1) / (2 * np.maximum(present.sum(axis=0), 1))
+
+
+def burstiness(X: Counts, words: Vector) -> Vector:
+    """Return log(the rows that each word would be in if its tokens fell at random / its rows)."""
+    lengths, n_rows = np.unique(X.sum(axis=1).round(), return_counts=True)
+    rates = X.sum(axis=0)[words] / X.sum()
+    expected = -np.expm1(-np.outer(rates, lengths)) @ n_rows
+    return np.log(expected / np.bincount(X.indices, minlength=X.shape[1])[words])
