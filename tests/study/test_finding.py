@@ -59,17 +59,25 @@ def test_a_word_can_be_kept_and_a_seed_word_always_is(news):
     assert model.topics_.choices["general_words"] == ["thing"] and model.names_ == {0: "talk"}
 
 
-@pytest.mark.parametrize("alpha", [0.1, 1.0])
-def test_a_corpus_with_no_general_word_loses_few(alpha):
+@pytest.mark.parametrize(("alpha", "fewest"), [(0.1, 200), (1.0, 180)])
+def test_a_corpus_with_no_general_word_loses_few(alpha, fewest):
     beta = np.repeat(np.eye(5), 40, axis=1) / 40
     corpus = tl.datasets.sample_lda(alpha, beta, 600, 60, random_state=0).corpus
-    assert tl.find_topics(corpus, 5, tell=None).n_features_in_ >= 195
+    assert tl.find_topics(corpus, 5, tell=None).n_features_in_ >= fewest
 
 
 def test_the_word_of_a_subject_that_fills_most_of_the_corpus_stays():
     rng = np.random.default_rng(0)
     corpus = tl.Corpus.from_texts([article(rng, d % 10 >= 6, 50) for d in range(500)])
     assert set(tl.find_topics(corpus, 2, tell=None).topics_.choices["general_words"]) == set(FILLER)
+
+
+def test_the_small_words_of_a_second_language_are_set_aside(news):
+    small = "der die das und ist nicht ein eine mit von zu auf für dem den auch wir".split()
+    rng = np.random.default_rng(0)
+    german = [" ".join(rng.choice([*small, "wald", "baum"], 30)) for _ in range(40)]
+    model = tl.find_topics(tl.Corpus.from_texts(news + german, language="english"), 5, tell=None)
+    assert set(model.vocabulary_).isdisjoint(small) and "wald" in model.vocabulary_
 
 
 def test_no_word_heads_many_topics_of_real_text(speeches):

@@ -46,6 +46,8 @@ CSV_FILES = {
     "empty rows": ("\n" + as_csv().replace("\n008", "\n,,,\n\n008") + ",,,\n").encode(),
     "title": ("Reviews, by month\n\n" + as_csv()).encode(),
     "padded title": ("Reviews;;;\nExported:;today;;\n" + as_csv(sep=";")).encode(),
+    "fenced": f"```csv\n{as_csv()}```\n".encode(),
+    "full-width digits": as_csv().replace("4.5", "４．５").encode(),
     "sep line": ("sep=;\n" + as_csv(sep=";")).encode(),
     **{
         f"dates {f}": as_csv(date_format=f).encode()
@@ -124,6 +126,7 @@ def test_an_accent_far_into_an_old_windows_file(tmp_path):
         ("a.csv", 'n,text\n1,"oak\n2,elm\n', "not valid CSV"),
         ("a.csv", "1,the food was very good here\n2,the wine was not so good\n", "column names"),
         ("a.csv", "a,b\n1,2\n", "none of its columns holds text"),
+        ("a.csv", "place,text\nnorth,\nsouth,\n", "column 'text' holds no text"),
         ("a.csv", "", "empty"),
         ("a.csv", "n,text\n", "no documents"),
         ("a.jsonl", '{"text": "oak"}\n{"text": \n', "line 2"),

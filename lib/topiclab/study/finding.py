@@ -13,6 +13,7 @@ from topiclab.study.general_words import general_words
 from topiclab.study.number import choose_k
 from topiclab.text.corpus import Corpus
 from topiclab.text.repeats import counted_once, damped
+from topiclab.text.stop_words import of_other_languages
 from topiclab.topics.lda.model import LDA
 from topiclab.topics.mixture import MixtureOfUnigrams
 
@@ -123,9 +124,13 @@ def _cleaned(
     rest = once.counts[:, ~boilerplate].astype(float)
     with our_threads():
         found = general_words(rest[rest.sum(axis=1) > 0], np.random.default_rng(seed))
-    general[~boilerplate] = found & may_go[~boilerplate]
-
+    general[~boilerplate] = found
+    # The small words of a second language keep to its texts, and so would pass for a subject.
     by_use = np.argsort(-corpus.counts.sum(axis=0), kind="stable")
+    foreign = of_other_languages(corpus.vocabulary[by_use].tolist())
+    general |= np.array([word in foreign for word in corpus.vocabulary])
+    general &= may_go & ~boilerplate
+
     for name, mask, kind in [
         ("boilerplate_words", boilerplate, "are mostly in boilerplate"),
         ("general_words", general, "belong to no subject"),

@@ -4,7 +4,7 @@ A word that names a subject shows it in two ways, and a general word in neither:
 
 - It keeps to some kinds of document. The kinds are clusters, found without the commonest words,
   which would otherwise make clusters of their own. Its preference is the KL divergence of the
-  clusters of its documents from those of all words' documents.
+  clusters of its tokens from those of all tokens.
 - It comes in bursts, and so is in fewer documents than its count would fill at random. Its
   burstiness is the log of that ratio: the residual IDF of Church and Gale (1995).
 """
@@ -12,19 +12,22 @@ A word that names a subject shows it in two ways, and a general word in neither:
 import numpy as np
 from scipy.special import rel_entr
 
-from topiclab.core.arrays import Counts, Vector, normalize_rows, sum_rows_by, with_values
+from topiclab.core.arrays import Counts, Vector, normalize_rows, sum_rows_by
 from topiclab.factorization.start import cluster_documents
 from topiclab.text.repeats import damped
 from topiclab.topics.lda.model import LDA
 
 FEWEST_ROWS = 20  # that a word must be in, to be judged
-MOST_CLUSTERS, ROWS_PER_CLUSTER, N_CLUSTERINGS = 24, 15, 3
+CLUSTERS = 2, 4, 8, 24  # a word's best counts: a few broad subjects are lost among many clusters
+ROWS_PER_CLUSTER = 15
 # The commonest words make up this share of the nonzeros, and are this many times as common as the
 # median word that is judged.
 COMMON_SHARE, COMMON_RATIO = 0.3, 1.5
-# A general word's preference and burstiness add up to less than this. Short texts have no room for
-# a burst, so there less is asked.
-LEAST_SCORE = {10: 0.08, 30: 0.3}  # by the median number of tokens in a row
+# A general word's preference and burstiness add up to less than a limit. Short texts have no room
+# for a burst, and a common word has little, so of those less is asked.
+SHORT, LONG = 10, 30  # tokens in the median row
+RARE, COMMON = 0.02, 0.06  # shares of the rows
+LIMIT_IF_SHORT, LIMIT_IF_COMMON, LIMIT_IF_RARE = 0.05, 0.35, 0.5
 # A pilot fit then catches the very common words that would head many topics at once.
 PILOT_TOPICS, FEWEST_PILOT_ROWS, MOST_PILOT_ROWS = 24, 400, 10_000
 VERY_COMMON = 0.04  # of the rows
@@ -41,10 +44,11 @@ def general_words(X: Counts, rng: np.random.Generator) -> Vector:
         return general
     length, preferences = np.median(X.sum(axis=1)), preference(X, rng)[judged]
     scores = preferences + np.maximum(burstiness(X, judged), 0)
-    least = np.interp(length, list(LEAST_SCORE), list(LEAST_SCORE.values()))
-    general[judged] = _is_low(scores, least)
+    limits = np.interp(df[judged] / X.shape[0], [RARE, COMMON], [LIMIT_IF_RARE, LIMIT_IF_COMMON])
+    shortness = np.interp(length, [SHORT, LONG], [1, 0])
+    general[judged] = _is_low(scores, shortness * LIMIT_IF_SHORT + (1 - shortness) * limits)
 
-    if X.shape[0] >= FEWEST_PILOT_ROWS and length > min(LEAST_SCORE):
+    if X.shape[0] >= FEWEST_PILOT_ROWS and length > SHORT:
         is_suspect = _is_low(preferences, SURE_PREFERENCE) & (df[judged] > VERY_COMMON * X.shape[0])
         is_spread = np.zeros_like(general)
         is_spread[~general] = pilot_divergence(X[:, ~general], rng) < LEAST_DIVERGENCE
@@ -52,9 +56,9 @@ def general_words(X: Counts, rng: np.random.Generator) -> Vector:
     return general
 
 
-def _is_low(scores: Vector, least: float) -> Vector:
+def _is_low(scores: Vector, least: Vector | float) -> Vector:
     """Where no word scores much, the subjects are merely faint, and less is asked."""
-    return scores < min(least, np.quantile(scores, 0.9) / 2)
+    return scores < np.minimum(least, np.quantile(scores, 0.9) / 2)
 
 
 def pilot_divergence(X: Counts, rng: np.random.Generator) -> Vector:
@@ -65,7 +69,7 @@ def pilot_divergence(X: Counts, rng: np.random.Generator) -> Vector:
 
 
 def preference(X: Counts, rng: np.random.Generator) -> Vector:
-    """Return KL(P(cluster | word) || P(cluster)), less what so few rows would give by chance."""
+    """Return KL(P(cluster | word) || P(cluster)), less what chance would give."""
     df = np.bincount(X.indices, minlength=X.shape[1])
     by_df = np.argsort(-df, kind="stable")
     least_common = max(
@@ -74,16 +78,15 @@ def preference(X: Counts, rng: np.random.Generator) -> Vector:
     )
     (rarer,) = np.nonzero(df <= least_common)
     X = X[X[:, rarer].sum(axis=1) > 0]
-    present, K = (
-        with_values(X, np.ones(X.nnz)),
-        min(MOST_CLUSTERS, X.shape[0] // ROWS_PER_CLUSTER + 1),
-    )
-    divergences = []
-    for _ in range(N_CLUSTERINGS):
-        n_kw = sum_rows_by(present, cluster_documents(X[:, rarer], K, rng), K)
-        overall = np.maximum(n_kw.sum(axis=1), 1) / X.nnz
-        divergences.append(rel_entr(normalize_rows(n_kw.T), overall).sum(axis=1))
-    return np.mean(divergences, axis=0) - (K - 1) / (2 * np.maximum(present.sum(axis=0), 1))
+    by_rarer, n_w = X[:, rarer], np.maximum(X.sum(axis=0), 1)
+
+    def with_clusters(K: int) -> Vector:
+        n_kw = sum_rows_by(X, cluster_documents(by_rarer, K, rng), K)
+        overall = np.maximum(n_kw.sum(axis=1), 1) / X.sum()
+        return rel_entr(normalize_rows(n_kw.T), overall).sum(axis=1) - (K - 1) / (2 * n_w)
+
+    most = X.shape[0] // ROWS_PER_CLUSTER + 1
+    return np.max([with_clusters(min(K, most)) for K in CLUSTERS], axis=0)
 
 
 def burstiness(X: Counts, words: Vector) -> Vector:

@@ -14,6 +14,7 @@ _MARKUP = re.compile(
     rf"|</?[a-z][\w:-]*+(?:(?=[^<>]*=)(?:{_ATTRIBUTE})++)?\s*+/?>",
     re.IGNORECASE | re.DOTALL,
 )
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")  # of a terminal
 _REST_OF_LINK = r"[!#-;=?-~]*+"  # printable ASCII, but for quotation marks and angle brackets
 _LINK = re.compile(
     rf"(?<![a-zA-Z0-9.-])(?:[\w-]++\.)++[a-z]{{2,}}/{_REST_OF_LINK}"
@@ -40,6 +41,8 @@ def hide_non_words(text: str, filler: str = " ") -> str:
     def cover(match: re.Match[str]) -> str:
         return filler * len(match.group())
 
+    if "\x1b" in text:
+        text = _COLOUR_CODE.sub(cover, text)
     if "<" in text:
         text = _MARKUP.sub(cover, text)
     if ("/" in text or "www." in text or "…" in text) and _MAY_HOLD_LINK(text):

@@ -46,3 +46,9 @@ def guess_language(commonest: Sequence[str]) -> str | None:
     matches = {language: len(top & words) for language, words in stop_lists().items()}
     best = max(matches, key=matches.__getitem__)
     return best if matches[best] >= max(5, len(top) / 4) else None
+
+
+def of_other_languages(by_use: Sequence[str]) -> frozenset[str]:
+    """Return the stop words of each language that has many among a corpus's commonest words."""
+    top = set(by_use[:200])
+    return frozenset().union(*(words for words in stop_lists().values() if len(top & words) >= 15))

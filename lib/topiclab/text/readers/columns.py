@@ -32,6 +32,8 @@ def text_column(table: pd.DataFrame, wanted: str | None) -> str:
     sizes = {name: _amount_of_text(table[name]) for name in table}
     if sizes.get(names.get("text")):
         return names["text"]
+    if "text" in names:
+        raise ValueError(f"its column {names['text']!r} holds no text. If another does, say which")
     candidates = [name for name, size in sizes.items() if size > max(sizes.values()) / 3]
     named = [name for name in candidates if name.casefold() in TEXT_NAMES]
     if len(candidates) == 1 or len(named) == 1:
@@ -51,7 +53,7 @@ def _amount_of_text(column: pd.Series) -> int:
 def typed(column: pd.Series, day_first: bool | None) -> pd.Series:
     """Return a column as numbers, dates or truth values if all its cells clearly are; else text."""
     text = column.map(lambda cell: "" if cell is None or cell != cell else str(cell).strip())
-    cells = text[~text.str.casefold().isin(_MISSING)]
+    cells = text[~text.str.casefold().isin(_MISSING)].str.normalize("NFKC")
     if _all_match(cells, "true|false"):
         values = cells.str.casefold().eq("true").astype("boolean")
     elif _all_match(cells, _NUMERIC_DATE) or _all_match(cells, _CLEAR_DATE):
@@ -83,7 +85,7 @@ def _numbers(cells: pd.Series, written: bool) -> pd.Series | None:
         # A leading zero or sixteen digits make an identifier, which must stay as it is written.
         whole = rf"0|[1-9]\d{{0,14}}|[1-9]\d{{0,2}}(?:[{thousands}\s']\d{{3}})+"
         if _all_match(cells, rf"[-+]?(?:{whole})(?:[{point}]\d+(?:e[-+]?\d+)?|e[-+]\d+)?"):
-            plain = cells.str.replace(f"[{thousands}' \xa0\u202f]", "", regex=True)
+            plain = cells.str.replace(f"[{thousands}' ]", "", regex=True)
             plain = plain.str.replace(point, ".")
             fractions = plain[plain.str.contains(".", regex=False)]
             are_versions = fractions.nunique() > pd.to_numeric(fractions).nunique()  # 3.1 and 3.10

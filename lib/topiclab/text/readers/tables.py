@@ -62,6 +62,8 @@ def _delimited(lines: Iterator[str]) -> Iterator[list[str]]:
     head = [
         line for line in islice(lines, SAMPLE_LINES) if not re.fullmatch(r'"?sep=.?"?\s*', line)
     ]
+    if head and head[0].startswith("```") and head[-1].strip() == "```":  # pasted from Markdown
+        head = head[1:-1]
     # csv.Sniffer takes the commas of prose for delimiters, and fails on a lone column.
     # Some programs write tabs with no quoting at all, so there a quotation mark is just a mark.
     styles = [(d, csv.QUOTE_MINIMAL) for d in "\t,;|"] + [("\t", csv.QUOTE_NONE)]
