@@ -10,6 +10,7 @@ from typer.testing import CliRunner
 import topiclab as tl
 from topiclab.cli import app
 from topiclab.study import number
+from topiclab.text.stop_words import stop_lists
 
 SUBJECTS = ["sea", "tax", "oak", "war"]
 FILLER = ["said", "really", "thing"]
@@ -73,7 +74,7 @@ def test_the_word_of_a_subject_that_fills_most_of_the_corpus_stays():
 
 
 def test_the_small_words_of_a_second_language_are_set_aside(news):
-    small = "der die das und ist nicht ein eine mit von zu auf für dem den auch wir".split()
+    small = sorted(stop_lists()["german"] - stop_lists()["english"])[::12]
     rng = np.random.default_rng(0)
     german = [" ".join(rng.choice([*small, "wald", "baum"], 30)) for _ in range(40)]
     model = tl.find_topics(tl.Corpus.from_texts(news + german, language="english"), 5, tell=None)
