@@ -67,6 +67,13 @@ def test_a_corpus_with_no_general_word_loses_few(alpha, fewest):
     assert tl.find_topics(corpus, 5, tell=None).n_features_in_ >= fewest
 
 
+def test_a_seed_word_brings_the_phrases_that_took_its_tokens():
+    texts = [f"exchange rate x{d}" for d in range(12)] + [f"pin y{d} z{d}" for d in range(12)]
+    corpus = tl.Corpus.from_texts(texts, phrases=True)
+    model = tl.find_topics(corpus, 2, seed_words={"fx": ["Rate"]}, clean=False, tell=None)
+    assert model.topic_of("exchange rate") == 0
+
+
 def test_the_word_of_a_subject_that_fills_most_of_the_corpus_stays():
     rng = np.random.default_rng(0)
     corpus = tl.Corpus.from_texts([article(rng, d % 10 >= 6, 50) for d in range(500)])

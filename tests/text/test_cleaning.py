@@ -26,6 +26,7 @@ def words(text, **options):
         ("caf&eacute; &amp;amp; don&#39;t &lt;b&gt;tea&lt;/b&gt;", "café don't tea"),
         ("cafÃ© donâ€™t donâ\x80\x99t", "café don't don't"),
         ("\x1b[32mgreen\x1b[0m tea", "green tea"),
+        ("dirty.staff/food (http://x.com/a).tea", "dirty staff food tea"),
         ("x<y and z>3", "x y and z"),
         ("and/or the http protocol, R&D, meet @ noon", "and or the http protocol r d meet noon"),
         ("pâté à Noël", "pâté à noël"),

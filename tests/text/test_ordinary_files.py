@@ -67,7 +67,7 @@ def test_a_missing_header_is_refused_or_told(tmp_path):
         ("id,stars,text\n1,4,good coffee\n2,2,bad soup\n4,5,fine tea\n,11,\nAverage,3.7,\n", 2),
         ("stars,text\n(of 5),\n4,good coffee\n2,bad soup\n5,fine tea\n", 1),
         (
-            "id,stars,text\nWho,How many,Why?\n1,4,good coffee\n2,2,bad soup\n3,5,fine tea\n",
+            "id,stars,text\nID,How many,Why?\n1,4,good coffee\n2,2,bad soup\n3,5,fine tea\n",
             1,
         ),
     ],
@@ -155,6 +155,49 @@ RECORDS = [{"n": 1, "text": "good coffee"}, {"n": 2, "text": "bad soup"}]
 def test_other_containers_give_the_same_table(name, content, tmp_path):
     corpus = read(tmp_path, content, name)
     assert corpus.texts == ["good coffee", "bad soup"] and list(corpus.metadata.n) == [1, 2]
+
+
+ROWS = "1,good coffee\n2,bad soup\n3,fine tea\n"
+
+
+@pytest.mark.filterwarnings("ignore:Skipped")
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", "text,label\ngood coffee,pos,\nbad soup,neg,\nfine tea,pos,\n"),
+        ("a.csv", "id,text\n" + ROWS.replace("\n", ",\n")),
+        ("a.csv", f"Customer survey, March\n\nid,text\n{ROWS}"),
+        ("a.csv", f"Report,Complaints\nDate,2024-01-01\nid,text\n{ROWS}"),
+        ("a.csv", f"id,text\n,Open-Ended Response\n{ROWS}Source: our survey,\n"),
+        ("a.csv", "age,pay,text\nUnder 18,None given,good coffee\n30,5,bad soup\n40,6,fine tea\n"),
+        (
+            "a.json",
+            json.dumps(
+                [
+                    {"review": {"body": t, "by": "al"}}
+                    for t in ("good coffee", "bad soup", "fine tea")
+                ]
+            ),
+        ),
+        ("a.json", json.dumps([[1, "good coffee"], [2, "bad soup"], [3, "fine tea"]])),
+    ],
+    ids=range(8),
+)
+def test_the_texts_are_found_and_none_is_lost(name, content, tmp_path):
+    assert read(tmp_path, content, name).texts == ["good coffee", "bad soup", "fine tea"]
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        (["NA", "US"], ["NA", "US"]),
+        (["2024/12/31 8:00:00 PM GMT+5"], [pd.Timestamp("2024-12-31 20:00")]),
+        (["Tue Dec 31 23:30:00 -0500 2024"], [pd.Timestamp("2024-12-31 23:30")]),
+    ],
+)
+def test_codes_and_clocks_stay_as_they_were(written, meant, tmp_path):
+    content = "x,text\n" + "".join(f"{cell},good coffee\n" for cell in written)
+    assert list(read(tmp_path, content).metadata.x) == meant
 
 
 def test_a_late_note_under_no_header_is_kept(tmp_path):
@@ -249,6 +292,7 @@ def test_a_link_in_a_zip_is_not_taken_for_its_text(tmp_path):
 def test_counts_may_be_written_as_decimals(tmp_path):
     (tmp_path / "vocab.txt").write_text("oak\nelm\n")
     assert read(tmp_path, "2 0:1.0 1:3.0\n", "a.ldac").counts.toarray().tolist() == [[1, 3]]
+    assert list(tl.read_corpus(tmp_path / "a.ldac", extra_stop_words=["oak"]).vocabulary) == ["elm"]
 
 
 @pytest.mark.parametrize(

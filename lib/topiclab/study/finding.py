@@ -96,16 +96,19 @@ def find_topics(
 
 
 def _words(corpus: Corpus, typed: Collection[str]) -> list[str]:
-    """Return the words of the vocabulary that some typed words are counted under."""
+    """Return the words of the vocabulary that some typed words are counted under, or are in."""
     if isinstance(typed, str):
         raise TypeError(f"Expected a list of words but got one string. Write [{typed!r}].")
-    known = set(corpus.vocabulary)
-    words = [word if word in known else corpus.lexicon.word_typed(word) for word in typed]
-    if missing := [word for word in words if word not in known]:
-        raise ValueError(
-            f"These words are not counted, being rare, absent or stop words: {missing}."
-        )
-    return words
+    known, found = set(corpus.vocabulary), []
+    phrases = sorted(corpus.lexicon.phrases & known)
+    for each in typed:
+        word = each if each in known else corpus.lexicon.word_typed(each)
+        forms = [word] if word in known else []
+        forms += [phrase for phrase in phrases if word in phrase.split(" ")]
+        if not forms:
+            raise ValueError(f"{each!r} is not counted: it is rare, absent or a stop word.")
+        found += forms
+    return list(dict.fromkeys(found))
 
 
 def _cleaned(

@@ -15,9 +15,9 @@ _MARKUP = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")  # of a terminal
-_REST_OF_LINK = r"[!#-;=?-~]*+"  # printable ASCII, but for quotation marks and angle brackets
+_REST_OF_LINK = r"[!#-(*-;=?-~]*+"  # printable ASCII, but for " ) < and >
 _LINK = re.compile(
-    rf"(?<![a-zA-Z0-9.-])(?:[\w-]++\.)++[a-z]{{2,}}/{_REST_OF_LINK}"
+    rf"(?<![a-zA-Z0-9.-])(?:[\w-]++\.)++(?:[a-z]{{2}}|com|org|net|edu|gov|info)/{_REST_OF_LINK}"
     rf"|(?:(?i:https?|ftp):/|\bwww\.){_REST_OF_LINK}|\bhtt?p?s?:?(?=…)"
 )
 _ADDRESS = re.compile(  # e-mail, and a mention with its retweet mark

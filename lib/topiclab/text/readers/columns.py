@@ -16,7 +16,7 @@ _CLEAR_DATE = (
     rf"\d{{4}}[./-]\d\d?[./-]\d\d?(?:[ T].*)?|\d{{4}}-\d\d|{_MONTH},?[ -]\d{{4}}"
     rf"|(?:\w+day,? |\w{{3}},? )?(?:{_DAY_AND_MONTH})(?: [\d:]+ \S+)?,?[ -]\d{{2,4}}(?:,? .*)?"
 )
-_ZONE = r"(?<=\d:\d\d)((?:\.\d+)?) ?(?:Z|UTC|GMT|[-+]\d\d(?::?\d\d)?)(?= |$)"
+_ZONE = r"(\d:\d\d(?:\.\d+)?(?: ?[AP]M)?) ?(?:(?:UTC|GMT)?[-+]\d\d?(?::?\d\d)?|Z|UTC|GMT)(?= |$)"
 _CODE = r"(?=.*[/@\d])[!-~]+"  # a link, an address or an identifier
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-"}
 _MISSING_TEXT = {"", "NA", "#N/A"}  # as R and Excel write it: among words, "None" is an answer
@@ -60,7 +60,10 @@ def typed(column: pd.Series, day_first: bool | None) -> pd.Series:
         values = _dates(cells, day_first)
     else:
         values = _numbers(cells, is_written(column))
-    return text.where(~text.isin(_MISSING_TEXT)) if values is None else values.reindex(text.index)
+    if values is not None:
+        return values.reindex(text.index)
+    are_codes = _all_match(cells, "(?-i:[A-Z]{2})")  # among which NA is Namibia
+    return text.where(text != "" if are_codes else ~text.isin(_MISSING_TEXT))
 
 
 def is_written(column: pd.Series) -> bool:

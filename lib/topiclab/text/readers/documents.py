@@ -26,7 +26,7 @@ _WORD = {"w": "http://schemas.openxmlformats.org/wordprocessingml/2006/main"}
 def is_document(name: PurePath) -> bool:
     """Whether a file's name is that of something that `text_of` reads."""
     suffix = suffix_of(name)
-    return suffix in PLAIN | FORMATTED or suffix[1:].isdigit()
+    return suffix in PLAIN | FORMATTED or suffix[1:].isdigit() or " " in suffix  # Dr. Smith
 
 
 def text_of(entry: Entry, encoding: str | None, doubt: Callable[[str], None]) -> str:

@@ -7,39 +7,40 @@ import pandas as pd
 
 MOST_EXTRA_ROWS = 3  # at each end
 _FIGURE = r"[-+(]?\W?\s?\d[\d\s.,:/T'’-]*\W{0,2}"  # a number or a date
-_TOTAL = (
-    r"(?:grand |sub-?)?(?:totals?|sum|average|mean|count)|total\w*(?: g\w+)?|totaal|gesamt\w*"
-    r"|summ[ae]|somme|razem|celkem|yhteensä|toplam|итого|всего|合計|合计|总计"
-)
+_TOTAL = re.compile(
+    r"(?:(?:grand |sub-?)?total\w*(?: g\w+)?|sum|totaal|gesamt\w*|summ[ae]|somme|razem|celkem"
+    r"|yhteensä|toplam|итого|всего|合計|合计|总计)\W*",
+    re.IGNORECASE,
+).fullmatch
+_SURVEY_HEADING = re.compile(r'\{"ImportId":.*|Open-Ended Response').fullmatch
 
 
 def header_rows(table: pd.DataFrame, text_column: str) -> list[int]:
-    """Return the first rows that have words in columns of figures: units, or longer names."""
-    columns = _columns_of_figures(table.iloc[MOST_EXTRA_ROWS - 1 :].iloc[:200])
-    rows = []
+    """Return the first rows that belong to the header: units, or a survey's further headings."""
+    columns = _columns_of_figures(table.iloc[MOST_EXTRA_ROWS - 1 :])
+    rows: list[int] = []
     for d in range(min(MOST_EXTRA_ROWS - 1, len(table) - 2)):
         cells = _cells(table.iloc[d])
-        words = [name for name in columns if cells[name] and not _is_figure(cells[name])]
+        has_words = any(cells[columns]) and not any(map(_is_figure, cells))
         has_no_text = re.fullmatch(r"|[(\[].*[)\]]", cells[text_column])
-        has_no_figure = not any(map(_is_figure, cells))
-        if not (has_no_figure and len(words) >= (1 if has_no_text else 2)):
-            break
-        rows.append(d)
+        repeats_a_name = any(_plain(cells[name]) == _plain(name) for name in columns)
+        if any(map(_SURVEY_HEADING, cells)) or (has_words and (has_no_text or repeats_a_name)):
+            rows = list(range(d + 1))
     return rows
 
 
 def total_rows(table: pd.DataFrame, text_column: str) -> list[int]:
-    """Return the last rows that have no text of their own, and a label or sum as totals do."""
-    rows = []
+    """Return the last rows that have no text of their own, but totals or a note on the table."""
+    columns, rows = _columns_of_figures(table.iloc[:-1]), []
     for d in range(len(table) - 1, max(len(table) - 1 - MOST_EXTRA_ROWS, 0), -1):
         cells = _cells(table.iloc[d])
-        labels = cells.map(lambda cell: bool(re.fullmatch(rf"(?i)(?:{_TOTAL})\W*", cell)))
-        if not all(_is_figure(cell) for cell in cells[~labels] if cell):
+        labels = {name: cell for name, cell in cells.items() if cell and not _is_figure(cell)}
+        if not all(name in columns or _TOTAL(label) for name, label in labels.items()):
             break
-        # "Average" may be somebody's whole review, so there the figures must bear it out.
-        is_surely_label = labels.any() and not cells[text_column]
-        may_be_sum = labels.any() or (cells == "").sum() > 1  # it lacks more than its text
-        if not (is_surely_label or (may_be_sum and _has_sum(table.iloc[: d + 1], labels.any()))):
+        # With no label, or one where the text should be, the figures must bear it out.
+        is_labelled = bool(labels) and not cells[text_column]
+        may_be_sum = bool(labels) or (cells == "").sum() > 1
+        if not (is_labelled or (may_be_sum and _has_sum(table.iloc[: d + 1], bool(labels)))):
             break
         rows.append(d)
     return rows
@@ -56,12 +57,18 @@ def _has_sum(table: pd.DataFrame, is_labelled: bool) -> bool:
 
 
 def _columns_of_figures(table: pd.DataFrame) -> list[str]:
-    filled = {name: [cell for cell in _cells(column) if cell] for name, column in table.items()}
+    filled = {
+        name: [cell for cell in _cells(column) if cell] for name, column in table[:200].items()
+    }
     return [name for name, cells in filled.items() if np.mean([*map(_is_figure, cells)] or 0) > 0.6]
 
 
 def _cells(values: pd.Series) -> pd.Series:
     return values.map(lambda cell: "" if pd.isna(cell) is True else str(cell).strip())
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[\W_]", "", name).casefold()
 
 
 def _is_figure(cell: str) -> bool:

@@ -55,10 +55,12 @@ def read_corpus(
     if not is_counted(source.path):
         return _read_texts(source, day_first, where, partial(Corpus.from_texts, **options))
     with source.explained():
-        for_text = options | {"where": where, "clean": None}
+        for_text = options | {"where": where, "clean": None, "extra_stop_words": None}
         if used := [name for name, value in for_text.items() if value]:
             raise ValueError(f"it holds counts and no text, so {used[0]} cannot apply")
-        return read_counted(source.path, Path(vocabulary) if vocabulary else None, encoding)
+        corpus = read_counted(source.path, Path(vocabulary) if vocabulary else None, encoding)
+    kept = ~pd.Index(corpus.vocabulary).isin(list(options.get("extra_stop_words", ())))
+    return Corpus(corpus.counts[:, kept], corpus.vocabulary[kept])
 
 
 def read_uncounted(path: Path, usual_column: str | None, reading: dict[str, Any]) -> Corpus:

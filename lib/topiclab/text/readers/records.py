@@ -9,6 +9,7 @@ from typing import Any
 from topiclab.text.readers.limits import MOST_IN_MEMORY, check_size
 
 type Row = dict[str, Any]
+MOST_FIELDS = 9  # an object with more strings is a collection of texts, and not one record
 
 
 def json_rows(lines: Iterator[str], *, one_a_line: bool) -> Iterator[Row]:
@@ -78,17 +79,28 @@ def _records(value: Any) -> list[Any]:
         if all(map(str.isdigit, inner)):  # a column each, as pandas writes them
             return [{name: part.get(row) for name, part in value.items()} for row in inner]
         return [{"key": key, **part} for key, part in value.items()]
+    if len(value) > MOST_FIELDS and all(isinstance(part, str) for part in value.values()):
+        return [{"key": key, "text": text} for key, text in value.items()]
     return [value]
 
 
-def _flat(record: Any) -> Row:
-    cells = record if isinstance(record, dict) else {"text": record}
-    return {_cell(name): _cell(value) for name, value in cells.items()}
+def _flat(record: Any, prefix: str = "") -> Row:
+    """Return a record's cells. One inside another is named as in review.body."""
+    if isinstance(record, list) and not all(isinstance(item, str) for item in record):
+        record = {f"column {i}": item for i, item in enumerate(record, 1)}
+    row: Row = {}
+    for name, value in (record if isinstance(record, dict) else {"text": record}).items():
+        full = f"{prefix}{_cell(name)}"
+        row |= _flat(value, f"{full}.") if isinstance(value, dict) else {full: _cell(value)}
+    return row
 
 
 def _cell(value: Any) -> Any:
-    if isinstance(value, dict | list):
-        value = json.dumps(value, ensure_ascii=False, default=str)
+    if isinstance(value, list):
+        are_texts = all(isinstance(item, str) for item in value)
+        value = (
+            "\n".join(value) if are_texts else json.dumps(value, ensure_ascii=False, default=str)
+        )
     if isinstance(value, str) and not value.isascii():
         value = value.encode(errors="replace")  # JSON can hold half of an emoji
     return value.decode(errors="replace") if isinstance(value, bytes) else value

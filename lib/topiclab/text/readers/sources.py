@@ -89,7 +89,7 @@ class Source:
         name = str(self.column)
         table = table if name in table else table.assign(**{name: None})
         extra = dict.fromkeys([] if n_before else header_rows(table, name), "units or headings")
-        extra |= dict.fromkeys(total_rows(table, name) if is_last else [], "totals")
+        extra |= dict.fromkeys(total_rows(table, name) if is_last else [], "totals or a note")
         for d, kind in sorted(extra.items()):
             self.skipped[f"row {n_before + d + 1} under the header"] = f"it holds {kind}"
         return table.drop(index=list(extra)).reset_index(drop=True)

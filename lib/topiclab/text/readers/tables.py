@@ -46,7 +46,7 @@ def delimited_rows(lines: Iterator[str]) -> Iterator[Row]:
 
 
 def is_tabbed(lines: list[str]) -> bool:
-    """Whether a plain-text file is a table: names between tabs, over rows of the same width."""
+    """Whether a plain-text file is a table: rows of one width, with tabs between the cells."""
     with _long_cells:
         rows = [row for row in csv.reader(lines, delimiter="\t") if _filled(row)]
     if len(rows) < 2:
@@ -55,7 +55,7 @@ def is_tabbed(lines: list[str]) -> bool:
     width, n_rows = widths.most_common(1)[0]
     across = [row for row in rows if len(row) == width and len(_filled(row)) > 1]
     is_regular = n_rows >= 0.9 * len(rows) - 1 and len(across) > max(1, n_rows / 2)
-    return is_regular and not _is_data(across[0], across[1:])
+    return is_regular
 
 
 def _delimited(lines: Iterator[str]) -> Iterator[list[str]]:
@@ -158,9 +158,23 @@ def _under_header(rows: Iterable[list[Any]]) -> Iterator[Row]:
 
 def _has_row_names(header: list[Any], body: list[list[Any]]) -> bool:
     """Whether every row begins with a distinct name, over which R writes no heading."""
-    has_one_more = len(header) > 1 and {len(row) for row in body} == {len(header) + 1}
+    if len(header) == 1 or {len(row) for row in body} != {len(header) + 1}:
+        return False
+    are_names = len({row[0] for row in body}) == len(body) and _words_in(body, 0) < PROSE
     is_cut_prose = any(str(cell).startswith(" ") for row in body for cell in row)
-    return has_one_more and not is_cut_prose and len({row[0] for row in body}) == len(body)
+    is_in_place = any(_words_in(body, i) > _words_in(body, i + 1) for i in _text_names(header))
+    return are_names and _words_in(body, len(header)) > 0 and not (is_cut_prose or is_in_place)
+
+
+def _text_names(row: list[Any]) -> list[int]:
+    return [i for i, cell in enumerate(row) if str(cell).strip().casefold() in TEXT_NAMES]
+
+
+def _words_in(rows: list[list[Any]], column: int) -> float:
+    """Return the mean number of words in a column's cells."""
+    return sum(len(str(row[column]).split()) for row in rows if column < len(row)) / max(
+        len(rows), 1
+    )
 
 
 def _is_data(first: list[Any], body: list[list[Any]]) -> bool:
@@ -185,14 +199,16 @@ def _find_header(rows: list[list[Any]]) -> int:
             if "".join(map(str, row)).strip().casefold() in TEXT_NAMES
         )
         return next(named, next(n for n, cells in enumerate(filled) if cells))
+    for n, row in enumerate(rows[:10]):
+        if len(row) >= width and any(_words_in(rows[n + 1 :], i) >= 2 for i in _text_names(row)):
+            return n  # it has a name such as "text", over texts
     usual = [i for i, n in uses.items() if n > len(rows) / 2] or [min(uses)]
     for n, cells in enumerate(filled):
         is_wide = len(rows[n]) >= width - 1 and 2 * len(cells) >= len(uses)
         reaches_the_end = max(usual) in cells and len(rows[n]) >= width
-        # The last column may have no name. Then the row must name every other, and the text.
-        is_named = any(str(cell).strip().casefold() in TEXT_NAMES for cell in rows[n])
+        # The last column may have no name. Then the row must name the text, or every other.
         lacks_one = len(cells) >= max(2, len(usual) - 1) and not _is_caption(rows[n])
-        if is_wide and (reaches_the_end or is_named or lacks_one):
+        if is_wide and (reaches_the_end or _text_names(rows[n]) or lacks_one):
             return n
     return 0
 
