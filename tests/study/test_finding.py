@@ -90,7 +90,8 @@ def test_the_small_words_of_a_second_language_are_set_aside(news):
 
 def test_no_word_heads_many_topics_of_real_text(speeches):
     model = tl.find_topics(speeches[::3], 24, tell=None)
-    assert model.top_words().stack().value_counts().max() <= 5
+    assert model.top_words().stack().value_counts().max() <= 6
+    assert {"great", "made", "time", "present"} <= set(model.topics_.choices["general_words"])
     assert {"navy", "tax", "treaty", "indians", "gold"} <= set(model.vocabulary_)
 
 

@@ -88,7 +88,7 @@ def find_topics(
         random_state=random_state
     )
     if n_topics is None:
-        n_topics, choices["tried"], why = choose_k(fitting, estimator)
+        n_topics, choices["tried"], why = choose_k(fitting, estimator, verbose=tell is not None)
         note(why)
     estimator.set_params(n_components=n_topics).fit(fitting)
     estimator.topics_ = estimator.topics_.replace(_choices=choices)

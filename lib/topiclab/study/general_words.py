@@ -27,12 +27,12 @@ COMMON_SHARE, COMMON_RATIO = 0.3, 1.5
 # for a burst, and a common word has little, so of those less is asked.
 SHORT, LONG = 10, 30  # tokens in the median row
 RARE, COMMON = 0.02, 0.06  # shares of the rows
-LIMIT_IF_SHORT, LIMIT_IF_COMMON, LIMIT_IF_RARE = 0.05, 0.35, 0.5
+LIMIT_IF_SHORT, LIMIT_IF_COMMON, LIMIT_IF_RARE = 0.05, 0.33, 0.5
 # A pilot fit then catches the very common words that would head many topics at once.
 PILOT_TOPICS, FEWEST_PILOT_ROWS, MOST_PILOT_ROWS = 24, 400, 10_000
-VERY_COMMON = 0.04  # of the rows
-LEAST_DIVERGENCE = 1.2  # from the topics' shares: as for a word that is even over 3 in 10 of them
-SURE_PREFERENCE = 0.35  # a word with more names a subject, however many topics that is cut into
+OWN_TOPICS = 4  # that a word of a subject may well be at home in
+MOST_STRAY = 0.0013  # of all tokens, that may be one word's uses outside those
+SURE_PREFERENCE = 0.4  # a word with more names a subject, however many topics that is cut into
 
 
 def general_words(X: Counts, rng: np.random.Generator) -> Vector:
@@ -49,10 +49,9 @@ def general_words(X: Counts, rng: np.random.Generator) -> Vector:
     general[judged] = _is_low(scores, shortness * LIMIT_IF_SHORT + (1 - shortness) * limits)
 
     if X.shape[0] >= FEWEST_PILOT_ROWS and length > SHORT:
-        is_suspect = _is_low(preferences, SURE_PREFERENCE) & (df[judged] > VERY_COMMON * X.shape[0])
-        is_spread = np.zeros_like(general)
-        is_spread[~general] = pilot_divergence(X[:, ~general], rng) < LEAST_DIVERGENCE
-        general[judged] |= is_suspect & is_spread[judged]
+        stray = np.zeros(X.shape[1])
+        stray[~general] = stray_share(X[:, ~general], rng)
+        general[judged] |= (stray[judged] > MOST_STRAY) & _is_low(preferences, SURE_PREFERENCE)
     return general
 
 
@@ -61,11 +60,11 @@ def _is_low(scores: Vector, least: Vector | float) -> Vector:
     return scores < np.minimum(least, np.quantile(scores, 0.9) / 2)
 
 
-def pilot_divergence(X: Counts, rng: np.random.Generator) -> Vector:
-    """Return KL(P(topic | word) || P(topic)) under a rough fit of LDA."""
+def stray_share(X: Counts, rng: np.random.Generator) -> Vector:
+    """Return each word's tokens outside its own topics in a rough fit, over all tokens."""
     pilot = LDA(PILOT_TOPICS, max_iter=30, tol=0, random_state=rng)
     n_kw = pilot.fit(damped(X[:: 1 + X.shape[0] // MOST_PILOT_ROWS])).counts_
-    return rel_entr(normalize_rows(n_kw.T), n_kw.sum(axis=1) / n_kw.sum()).sum(axis=1)
+    return np.sort(n_kw, axis=0)[:-OWN_TOPICS].sum(axis=0) / n_kw.sum()
 
 
 def preference(X: Counts, rng: np.random.Generator) -> Vector:

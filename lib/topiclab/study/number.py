@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
+from topiclab.core.progress import with_progress
 from topiclab.core.splits import split_documents
 from topiclab.core.topic_model import TopicModel
 from topiclab.evaluation.doubts import (
@@ -27,7 +28,9 @@ PATIENCE = 3  # larger values of K that predict no better, before we stop
 ROUGHLY = 1e-4  # the `tol` of the trial fits
 
 
-def choose_k(corpus: Corpus, model: TopicModel) -> tuple[int, list[dict[str, float]], str]:
+def choose_k(
+    corpus: Corpus, model: TopicModel, verbose: bool = False
+) -> tuple[int, list[dict[str, float]], str]:
     """Return K, the scores of each K that was tried, and why. The corpus has no empty row."""
     D, least = len(corpus), max(2, len(getattr(model, "seed_words", None) or ()))
     if D < FEWEST_ROWS:
@@ -41,7 +44,7 @@ def choose_k(corpus: Corpus, model: TopicModel) -> tuple[int, list[dict[str, flo
     train, test = (sample[rows] for rows in split_documents(source, 0.2 if D < 2000 else 0.1, 0))
     ks = [least, *(K for K in CANDIDATES if least < K <= min(D / ROWS_PER_TOPIC, corpus.shape[1]))]
     fits, table = {}, pd.DataFrame(columns=["perplexity"], dtype=float)
-    for K in ks:
+    for K in with_progress(ks, "Choosing K", verbose):
         fits[K] = clone(model).set_params(n_components=K, tol=ROUGHLY).fit(train)
         table.loc[K, "perplexity"] = perplexity(fits[K], test)
         if K >= 10 and (table.index > table["perplexity"].idxmin()).sum() >= PATIENCE:

@@ -19,7 +19,7 @@ from topiclab.core.fitting import Steps
 from topiclab.core.kernels import matmul
 
 # The first sweeps are tempered (lecture 9), which lets documents leave a poor start.
-TEMPERED_SWEEPS, TAU = 15, 0.7
+TEMPERED_SWEEPS, TAU = 40, 0.7
 
 
 @kernel
