@@ -19,7 +19,7 @@ from topiclab.selection import best_k
 from topiclab.text.corpus import Corpus
 
 CANDIDATES = 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 40, 50
-ROWS_PER_TOPIC = 5  # no K is tried that would leave a topic fewer
+ROWS_PER_TOPIC = 8  # no K is tried that would leave a topic fewer
 FEWEST_ROWS, MOST_ROWS = 20, 20_000  # to compare values of K on
 FEWEST_DOCUMENTS = 10  # with fewer, holding out whole ones would lose too much of the subject
 SOUND_SHARE = 2 / 3  # of a fit's topics must be coherent, distinct and stable
