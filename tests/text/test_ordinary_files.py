@@ -114,6 +114,11 @@ def test_a_guess_shows_a_word_and_can_be_corrected(name, encoding, words):
     assert words in tl.read_corpus(TABLES / name, encoding=encoding).texts[0]
 
 
+def test_a_given_encoding_that_does_not_fit_is_told():
+    with pytest.warns(UserWarning, match="as utf-8, which gives words such as 'caff\ufffd'"):
+        tl.read_corpus(TABLES / "italian_cp1252.csv", encoding="utf-8")
+
+
 @pytest.mark.filterwarnings("ignore:Read a")
 @pytest.mark.parametrize("stray", [b"\x92", b"\xe9", "😀".encode()[:2], b"\xed\xa0\xbd"])
 @pytest.mark.parametrize("line", ["Le café était très bon, à côté", "Очень вкусный кофе и чай"])

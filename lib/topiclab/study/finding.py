@@ -52,7 +52,7 @@ def find_topics(
         seed_words: Names for the first topics, each with words to steer it towards.
         keep: Words that must not be set aside.
         clean: Count copies and boilerplate once, damp a word's repeats within a text, and set aside
-            the words that belong to no subject. Every document still gets its topics.
+            the words that belong to no subject. Every document keeps its row.
         tell: What to do with each sentence about a choice.
     """
     if not isinstance(corpus, Corpus):
@@ -84,9 +84,8 @@ def find_topics(
         X[rows], corpus.vocabulary[columns], lexicon=corpus.rules, source=corpus.source[rows]
     )
 
-    estimator = _estimator(model, corpus, seeds, choices, note).set_params(
-        random_state=random_state
-    )
+    estimator = _estimator(model, corpus, seeds, choices, note)
+    estimator.set_params(random_state=random_state)
     if n_topics is None:
         n_topics, choices["tried"], why = choose_k(fitting, estimator, verbose=tell is not None)
         note(why)

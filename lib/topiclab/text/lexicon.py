@@ -76,10 +76,8 @@ class Lexicon:
         if isinstance(extra, str):
             raise TypeError("extra_stop_words must be a list of words, not one string.")
         # "Congress" and "don’t" must match the tokens that the texts are cut into.
-        lexicon, listed = (
-            replace(self, language=language),
-            [*(() if stop_words is None else stop_words), *extra],
-        )
+        listed = [*(() if stop_words is None else stop_words), *extra]
+        lexicon = replace(self, language=language)
         spelled = [" ".join(tokens) for tokens in map(lexicon.tokens, listed) if tokens]
         return replace(lexicon, stop_words=frozenset([*listed, *spelled]))
 

@@ -46,7 +46,10 @@ def encoding_of(data: bytes) -> str:
 
 
 def decoded(file: IO[bytes], encoding: str | None, doubt: Callable[[str], None]) -> Iterator[str]:
-    """Yield lines, each ending in a plain newline. `doubt` hears of a guess that is not Unicode."""
+    """Yield lines, each ending in a plain newline.
+
+    `doubt` hears of a guess that is not Unicode, and of a given encoding that does not fit.
+    """
     guess = encoding or encoding_of(file.read(SAMPLE))
     file.seek(0)
     is_legacy = encoding is None and not guess.lower().startswith("utf")
@@ -59,9 +62,10 @@ def decoded(file: IO[bytes], encoding: str | None, doubt: Callable[[str], None])
             check_size(len(line), MOST_PER_DOCUMENT, f"line {n} is at least")
             if is_legacy and not line.isascii():
                 line = fix_encoding(line)  # one stray byte makes UTF-8 pass for an older encoding
-                if not told and (word := _UNUSUAL_WORD(line)):
-                    doubt(f"{guess}, which gives words such as {word.group()!r}")
-                    told = True
+            is_doubtful = is_legacy or (encoding is not None and "\ufffd" in line)
+            if is_doubtful and not told and not line.isascii() and (word := _UNUSUAL_WORD(line)):
+                doubt(f"{guess}, which gives words such as {word.group()!r}")
+                told = True
             yield line.removeprefix("\ufeff")
 
 
