@@ -121,11 +121,19 @@ def test_a_given_encoding_that_does_not_fit_is_told():
 
 @pytest.mark.filterwarnings("ignore:Read a")
 @pytest.mark.parametrize("stray", [b"\x92", b"\xe9", "😀".encode()[:2], b"\xed\xa0\xbd"])
-@pytest.mark.parametrize("line", ["Le café était très bon, à côté", "Очень вкусный кофе и чай"])
+@pytest.mark.parametrize(
+    "line", ["Le café était très bon, à côté", "Очень вкусный кофе и чай", "यो किताब धेरै राम्रो छ"]
+)
 def test_one_stray_byte_garbles_nothing_else(stray, line, tmp_path):
     content = f"{line}\n".encode() * 30 + b"good tea " + stray + f"\n{line}\n".encode()
     texts = read(tmp_path, content, "a.txt").texts
     assert texts[:30] + texts[31:] == [line] * 31 and texts[30].startswith("good tea")
+
+
+@pytest.mark.filterwarnings("ignore:Read a")
+def test_the_repair_keeps_the_bytes_that_the_guess_leaves_undefined(tmp_path, monkeypatch):
+    monkeypatch.setattr("topiclab.text.readers.decoding.encoding_of", lambda _: "Windows-1252")
+    assert read(tmp_path, "Вся история\n".encode() + b"\x92", "a.txt").texts[0] == "Вся история"
 
 
 def test_half_an_emoji_in_json_reaches_a_file(tmp_path):

@@ -41,6 +41,7 @@ class LDA(TopicModel, IterativeModel):
     inference begin with 10 to 400 Gibbs sweeps, which `n_iter_` does not count (warm_up.py).
 
     The corpus's size changes the algorithm:
+
     - A small corpus gets a more thorough start (start.py), a firmer hyperprior, a longer warm-up,
       and up to 400 sweeps of CVB0 before it may stop.
     - A larger one is swept in more blocks (blocks.py). Gibbs sampling is exact only below 50,000
