@@ -100,6 +100,7 @@ def test_short_texts_get_the_mixture_unless_told_otherwise():
     corpus = tl.Corpus.from_texts([article(rng, d % 4, 7) for d in range(400)])
     model = tl.find_topics(corpus, tell=None)
     assert isinstance(model, tl.MixtureOfUnigrams) and model.n_components == 4
+    assert set(model.topics_.choices["general_words"]) == set(FILLER)
     for told in ({"model": "lda"}, {"seed_words": {"navy": ["sea"]}}):
         assert isinstance(tl.find_topics(corpus, 4, tell=None, **told), tl.LDA)
 
