@@ -292,6 +292,14 @@ def test_links_are_followed_once_and_a_video_is_skipped_unread(tmp_path):
     assert corpus.texts == ["elm", "oak"] and list(corpus.skipped) == ["gone.txt", "talk.mp4"]
 
 
+def test_files_are_in_natural_order(tmp_path):
+    names = ["a.txt", "a2.txt", "A10.txt", "b/1.txt", "z.txt", "é.txt"]
+    (tmp_path / "b").mkdir()
+    for name in names:
+        (tmp_path / name).write_text("oak")
+    assert list(tl.read_corpus(tmp_path).metadata.file) == names
+
+
 def test_a_link_in_a_zip_is_not_taken_for_its_text(tmp_path):
     with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
         archive.writestr("a.txt", "oak")

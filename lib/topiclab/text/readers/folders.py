@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 from zipfile import ZipFile, ZipInfo
 
-from natsort import natsorted
+from natsort import natsorted, ns
 
 from topiclab.text.readers.limits import MOST_FILES, check_size
 
@@ -55,7 +55,13 @@ def entries_of(
         check_size(sum(e.size for e in entries if is_read(e.name)), limit, "its files add up to")
         if not path.is_dir():
             entries = _without_wrapper(entries)
-        yield natsorted(entries, key=lambda entry: (str(entry.name).casefold(), str(entry.name)))
+        yield natsorted(entries, key=_sort_key, alg=ns.PATH)
+
+
+def _sort_key(entry: Entry) -> tuple[str, str]:
+    """Ignore case, and put accented letters after z: natsort alone would file é under e."""
+    name = str(entry.name)
+    return re.sub(r"(?=[^\0-\x7f])", "\x7f", name.casefold()), name
 
 
 def _files_under(folder: Path, entered: set[Path], enter_links: bool) -> Iterator[Path]:
