@@ -145,7 +145,7 @@ def _on_choices(record: dict[str, Any]) -> list[str]:
     if words := choices.get("general_words"):
         said.append(
             f"We set aside {len(words):,} words ({_listed(words)}) that belonged to no subject, "
-            "judged by their spread over clusters of the texts and by their burstiness."
+            "judged from how they were spread over the texts."
         )
     if choices.get("clean"):
         said.append("In fitting, a word's count in a text was replaced by its rounded square root.")

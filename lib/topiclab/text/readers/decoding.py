@@ -21,7 +21,7 @@ SAMPLE = 32 * 2**20  # bytes that a file's encoding is judged by
 # byte, and ftfy cannot be relied on to undo KOI8, Mac Roman, or Windows' Arabic or Thai.
 COMMON = [
     *["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"],
-    *["cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1257"],
+    *["cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255"],
     *["cp932", "euc-jp", "cp949", "gb18030", "big5"],
 ]
 UNPACKERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".xz": lzma.open, ".bz2": bz2.open}
